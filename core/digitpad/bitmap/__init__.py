@@ -1,0 +1,1 @@
+"""Step 2: ink becomes the 32x32 bitmap, which is all that the engine knows."""

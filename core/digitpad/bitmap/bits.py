@@ -1,0 +1,15 @@
+"""Bitmaps as 128 bytes each, and back."""
+
+import numpy as np
+
+from digitpad.arrays import SIDE, Bitmap, Packed
+
+
+def pack(bitmaps: Bitmap) -> Packed:
+    """Shape (n, 32, 32) or (32, 32) to (n, 128)."""
+    return np.packbits(bitmaps.reshape(-1, SIDE * SIDE), axis=1)
+
+
+def unpack(packed: Packed) -> Bitmap:
+    """Shape (n, 128) to (n, 32, 32), or (128,) to (32, 32)."""
+    return np.unpackbits(packed, axis=-1).view(np.bool_).reshape(*packed.shape[:-1], SIDE, SIDE)

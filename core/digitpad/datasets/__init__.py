@@ -1,0 +1,1 @@
+"""Labelled sets of images, in the formats that people have."""

@@ -1,0 +1,5 @@
+"""Errors that are meant for the user to read."""
+
+
+class InputError(ValueError):
+    """A file, a value or a setting cannot be used. The message is one line that names the cause."""

@@ -1,0 +1,1 @@
+"""Step 3: a metric turns a bitmap into a vector."""

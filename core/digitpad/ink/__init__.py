@@ -1,0 +1,1 @@
+"""Step 1: strokes and images become ink."""

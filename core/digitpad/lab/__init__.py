@@ -1,0 +1,1 @@
+"""Experiments on nearest neighbours. Only this package and the estimator import scikit-learn."""

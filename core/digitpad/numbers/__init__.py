@@ -1,0 +1,1 @@
+"""Whole numbers, read one mark at a time."""

@@ -1,0 +1,1 @@
+"""Step 4: the k nearest vectors, and their vote."""
