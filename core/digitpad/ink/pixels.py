@@ -1,0 +1,89 @@
+"""Any Pillow image or array becomes plain 8-bit pixels, grey or RGB."""
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from digitpad.arrays import SIDE, Array
+from digitpad.errors import InputError
+
+_FLAT_SIDES = {28 * 28: 28, SIDE * SIDE: SIDE}
+_ORIENTATION = 0x0112
+
+
+def plain_image(pixels: Image.Image | Array) -> Image.Image:
+    """An upright image in mode L or RGB, with a transparent ground turned into paper."""
+    image = pixels if isinstance(pixels, Image.Image) else Image.fromarray(plain_array(pixels))
+    if not image.width or not image.height:
+        raise InputError("the image has no pixels")
+    if image.getexif().get(_ORIENTATION, 1) != 1:
+        image = ImageOps.exif_transpose(image)
+    if image.mode[0] in "IF":
+        return Image.fromarray(plain_array(np.asarray(image)))
+    if image.mode == "LAB":
+        return image.getchannel("L")
+    if image.has_transparency_data:
+        return _on_paper(image.convert("LA") if image.mode == "La" else image)
+    mode = "L" if image.mode in ("1", "L") else "RGB"
+    return image if image.mode == mode else image.convert(mode)
+
+
+def plain_array(pixels: Array) -> Array:
+    """Bytes of shape (height, width) or (height, width, 2 to 4), from numbers on any scale."""
+    array = _shaped(pixels)
+    if array.dtype == np.bool_:
+        return array * np.uint8(255)
+    if array.dtype == np.uint8 and array.max() > 1:
+        return array
+    low, high = float(array.min()), float(array.max())
+    if not np.isfinite(high - low):
+        raise InputError("the image holds NaN or infinite values")
+    low = min(low, 0.0)
+    # The usual full scales keep faint grain faint; any other range is stretched.
+    span = high - low
+    full = 1.0 if 0 <= span <= 1 else 255.0 if 16 < span <= 255 else span
+    scaled = array.astype(np.float32)
+    scaled -= low - 0.5 * full / 255
+    scaled *= 255 / full
+    return scaled.astype(np.uint8)
+
+
+def _shaped(pixels: Array) -> Array:
+    try:
+        array = np.asarray(pixels)
+    except ValueError:
+        raise InputError("the image's rows differ in length") from None
+    if array.dtype.kind not in "buif":
+        kind = f"an array of {array.dtype}" if array.ndim else type(pixels).__name__
+        raise InputError(f"expected a path, a Pillow image or an array of numbers, not {kind}")
+    if array.ndim == 1 and array.size in _FLAT_SIDES:
+        return array.reshape(_FLAT_SIDES[array.size], -1)
+    if array.ndim == 3 and array.shape[2] == 1:
+        array = array[..., 0]
+    elif array.ndim == 3 and array.shape[0] == 1 and array.shape[2] > 4:
+        array = array[0]
+    if not array.size or not (array.ndim == 2 or (array.ndim == 3 and array.shape[2] <= 4)):
+        raise InputError(
+            "an image array has shape (height, width) or (height, width, 3 or 4), "
+            f"not {array.shape}"
+        )
+    return array
+
+
+def _on_paper(image: Image.Image) -> Image.Image:
+    """Either the opaque part is the writing, or it is a sheet with writing on it."""
+    image = image if image.mode == "RGBA" else image.convert("RGBA")
+    alpha = image.getchannel("A")
+    opacity = np.array(alpha.histogram())
+    least, most = np.flatnonzero(opacity)[[0, -1]]
+    if least == most:
+        return image.convert("RGB") if most else alpha
+    solid = alpha.point(lambda value: 255 * (value > (least + most) / 2))
+    tones = np.cumsum(image.convert("L").histogram(solid))
+    darkest, usual, lightest = np.searchsorted(tones, tones[-1] * np.array([0.0005, 0.5, 0.9995]))
+    left, top, right, bottom = solid.getbbox() or (0, 0, 0, 0)
+    is_sheet = tones[-1] > 0.7 * (right - left) * (bottom - top) and lightest - darkest > 24
+    if not is_sheet:
+        return alpha
+    sheet = Image.new("RGB", image.size, (int(usual),) * 3)
+    sheet.paste(image, mask=alpha)
+    return sheet
