@@ -1,0 +1,125 @@
+"""One sample a file: images or 32x32 text bitmaps, as `<label>_<n>` or in `<label>/` folders."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import partial
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from digitpad.arrays import SIDE, Array, Ink
+from digitpad.datasets.labelling import label_files, writers_of
+from digitpad.datasets.limits import MAX_IMAGE_FILE_BYTES
+from digitpad.datasets.listing import Listing
+from digitpad.datasets.manifest import MANIFEST, read_manifest
+from digitpad.datasets.members import Member
+from digitpad.datasets.part import Part
+from digitpad.datasets.pictures import Bits, Normalised, Picture, Pixels
+from digitpad.datasets.sections import Section, Unlabelled
+from digitpad.errors import InputError
+from digitpad.ink.decode import IMAGE_SUFFIXES, MAX_TEXT_BYTES, decode
+from digitpad.ink.extract import extract_ink
+from digitpad.ink.pixels import plain_image
+from digitpad.ink.text_bitmap import holds_rows
+from digitpad.progress import Progress
+
+_KEPT_PIXELS = 128 * 128
+_SAMPLE_STEM = re.compile(r"(?:.+_)?[0-9]+")
+
+
+@dataclass(frozen=True, slots=True)
+class _Large:
+    """An image that is decoded again whenever it is needed."""
+
+    member: Member
+
+    def pixels(self) -> Array:
+        return np.asarray(plain_image(_decode(self.member)))
+
+    def ink(self) -> Ink:
+        return extract_ink(_decode(self.member))
+
+
+class _File(NamedTuple):
+    member: Member
+    label: str | None
+    writer: str
+    normalised: bool = False
+
+
+def find(listing: Listing) -> list[Section]:
+    exported = {
+        path: entry
+        for member in listing.members
+        if member.inside.name == MANIFEST
+        for path, entry in read_manifest(member).items()
+    }
+    members = [member for member in listing.members if _is_sample(member)]
+    if not members:
+        return []
+    paths = [member.inside for member in members]
+    labelled = label_files(paths)
+    if labelled is None and not exported:
+        raise Unlabelled(
+            f"{listing.name}: these images are unlabelled: a set has names like 7_001.png or "
+            "folders like 7/. To read them, use `digitpad predict`"
+        )
+    labels, folders = zip(*(labelled or [(None, path.parent) for path in paths]), strict=True)
+    by_folder: dict[PurePosixPath, list[_File]] = defaultdict(list)
+    for member, label, folder, writer in zip(
+        members, labels, folders, writers_of(paths, folders), strict=True
+    ):
+        entry = exported.get(member.inside)
+        by_folder[folder].append(
+            _File(member, entry.label, entry.writer or writer, normalised=True)
+            if entry
+            else _File(member, label, writer)
+        )
+    return [
+        Section(folder, partial(_read, files), len(files)) for folder, files in by_folder.items()
+    ]
+
+
+def _is_sample(member: Member) -> bool:
+    if member.plain.suffix == ".txt":
+        # Not a README; but a numbered file is a sample however damaged it is.
+        return bool(_SAMPLE_STEM.fullmatch(member.plain.stem)) or (
+            member.size <= MAX_TEXT_BYTES and holds_rows(member.head.decode("ascii", "ignore"))
+        )
+    return member.plain.suffix in IMAGE_SUFFIXES
+
+
+def _read(files: list[_File], progress: Progress) -> Part:
+    names, labels, pictures, writers, damaged = [], [], [], [], []
+    for done, file in enumerate(files):
+        progress(done, len(files))
+        if file.label is None:
+            damaged.append(f"{file.member.name}: neither its name nor its folder gives a label")
+            continue
+        try:
+            pictures.append(_picture(file))
+        except InputError as fault:
+            damaged.append(str(fault))
+            continue
+        names.append(file.member.name)
+        labels.append(file.label)
+        writers.append(file.writer)
+    return Part.of(names, labels, pictures, writers, damaged)
+
+
+def _picture(file: _File) -> Picture:
+    image = _decode(file.member)
+    if image.mode == "1" and image.format is None:
+        return (Normalised if file.normalised else Bits)(np.asarray(image))
+    if file.normalised and image.size == (SIDE, SIDE):
+        return Normalised(~np.asarray(image.convert("1", dither=Image.Dither.NONE)))
+    if image.width * image.height > _KEPT_PIXELS:
+        return _Large(file.member)
+    return Pixels(np.asarray(plain_image(image)))
+
+
+def _decode(member: Member) -> Image.Image:
+    return decode(member.read(MAX_IMAGE_FILE_BYTES), member.name)

@@ -1,0 +1,145 @@
+"""NumPy's .npz: arrays of images and labels under their usual names. Never unpickled."""
+
+import io
+import math
+import re
+import zipfile
+from collections.abc import Sequence
+from functools import partial
+from tokenize import TokenError
+from typing import IO
+
+import numpy as np
+
+from digitpad.arrays import SIDE, Array, Bitmap
+from digitpad.datasets.limits import check_bytes, check_samples
+from digitpad.datasets.listing import Listing
+from digitpad.datasets.members import UNREADABLE, Member, cause_of, read_up_to
+from digitpad.datasets.part import Part
+from digitpad.datasets.pictures import Normalised, as_images
+from digitpad.datasets.sections import Section, Unlabelled
+from digitpad.errors import InputError
+from digitpad.progress import Progress
+
+_OURS = "digitpad_format"
+_VERSION = 1
+_IMAGES = r"x|images?|imgs?|data|bitmaps|pixels|features|arr_0"
+_LABELS = r"y|labels?|targets?|classes|digits|arr_1"
+
+
+def write_npz(
+    file: IO[bytes],
+    bitmaps: Bitmap,
+    labels: Sequence[str] | Array,
+    writers: Sequence[str] | Array | None = None,
+) -> None:
+    """Save normalised bitmaps, shape (n, 32, 32), so that they open again bit for bit."""
+    np.savez_compressed(
+        file,
+        images=bitmaps,
+        labels=np.array(labels, str),
+        writers=np.array([""] * len(labels) if writers is None else writers, str),
+        digitpad_format=_VERSION,
+    )
+
+
+def find(listing: Listing) -> list[Section]:
+    return [
+        section
+        for member in listing.members
+        if member.plain.suffix == ".npz"
+        for section in _Arrays(member).sections()
+    ]
+
+
+class _Arrays:
+    def __init__(self, member: Member) -> None:
+        self._member = member
+        try:
+            self._zip = zipfile.ZipFile(member.path or io.BytesIO(member.read()))
+        except UNREADABLE as error:
+            raise InputError(f"{member.name}: {cause_of(error)}") from error
+        self._entries = {
+            entry.filename.removesuffix(".npy"): entry for entry in self._zip.infolist()
+        }
+        check_bytes(sum(entry.file_size for entry in self._entries.values()), member.name)
+
+    def sections(self) -> list[Section]:
+        images, labels, writers = map(self._by_part, (_IMAGES, _LABELS, "writers?"))
+        if not images:
+            raise InputError(
+                f"{self._member.name}: has no array named images, X or x_train, "
+                f"only {', '.join(list(self._entries)[:8]) or 'none at all'}"
+            )
+        return [
+            Section(
+                self._member.inside / part,
+                partial(self._read, key, labels.get(part), writers.get(part)),
+            )
+            for part, key in images.items()
+        ]
+
+    def _by_part(self, kind: str) -> dict[str, str]:
+        """Map `train` to `x_train`, `test` to `test_images`, and `` to `X`."""
+        part = r"train(?:ing)?|test|val(?:id|idation)?"
+        pattern = re.compile(rf"(?:({part})_?)?(?:{kind})(?:_?({part}))?", re.IGNORECASE)
+        matches = filter(None, map(pattern.fullmatch, self._entries))
+        return {(match[1] or match[2] or "").lower(): match[0] for match in matches}
+
+    def _read(self, key: str, labels_key: str | None, writers_key: str | None, _: Progress) -> Part:
+        name = self._member.name
+        if labels_key is None:
+            raise Unlabelled(f"{name}: has no labels for its array {key}")
+        values = self._array(key)
+        if values.dtype.kind not in "biuf":
+            raise InputError(f"{name}: the array {key} does not hold numbers")
+        images = as_images(values, f"{name}: the array {key}")
+        check_samples(len(images), name)
+        labels = self._texts(labels_key, len(images))
+        writers = self._texts(writers_key, len(images)) if writers_key else None
+        names = [f"{self._member.inside}#{key}-{row}" for row in range(len(images))]
+        if _OURS in self._entries and images.shape[1:] == (SIDE, SIDE):
+            if self._array(_OURS).tolist() != _VERSION:
+                raise InputError(f"{name}: was saved by a newer digitpad; upgrade to open it")
+            return Part.of(names, labels, list(map(Normalised, images != 0)), writers)
+        sound = np.isfinite(images.reshape(len(images), -1)).all(axis=1)
+        if sound.all():
+            return Part.of_pixels(names, labels, images, writers)
+        damaged = [f"{names[row]}: holds NaN or infinity" for row in np.flatnonzero(~sound)]
+        images = np.nan_to_num(images, posinf=0, neginf=0)
+        return Part.of_pixels(names, labels, images, writers, damaged).take(sound)
+
+    def _texts(self, key: str, count: int) -> Array:
+        values = self._array(key)
+        if values.ndim == 2 and values.shape[1] > 1 and values.dtype.kind in "biuf":
+            values = values.argmax(axis=1)  # one-hot
+        values = values.reshape(-1)
+        if len(values) != count:
+            raise InputError(f"{self._member.name}: {key} has {len(values):,} rows, not {count:,}")
+        if values.dtype.kind == "S":
+            return np.char.decode(values, "utf-8", "replace")
+        if values.dtype.kind == "U":
+            return values
+        return np.array([str(value).removesuffix(".0") for value in values.tolist()], str)
+
+    def _array(self, key: str) -> Array:
+        """What `numpy.load` does, but it would reserve whatever memory a false header asks for."""
+        try:
+            with self._zip.open(self._entries[key]) as stream:
+                first_version = np.lib.format.read_magic(stream) == (1, 0)
+                shape, by_column, dtype = (
+                    np.lib.format.read_array_header_1_0(stream)
+                    if first_version
+                    else np.lib.format.read_array_header_2_0(stream)
+                )
+                if dtype.kind not in "biufSU":
+                    raise ValueError("pickled objects are never loaded; save numbers or strings")
+                data = read_up_to(stream, self._entries[key].file_size)
+            if len(data) != math.prod(shape) * dtype.itemsize or not data:
+                raise ValueError("it is empty or cut short")
+            return np.frombuffer(data, dtype).reshape(shape, order="F" if by_column else "C")
+        except (*UNREADABLE, ValueError, TypeError, SyntaxError, TokenError) as error:
+            cause = str(error).partition("\n")[0]
+            raise InputError(
+                f"{self._member.name}: cannot read the array {key}: {cause}"
+            ) from error

@@ -1,0 +1,21 @@
+"""How large a data set may be. EMNIST, the largest that people bring, is well inside."""
+
+from digitpad.errors import InputError
+
+MAX_SAMPLES = 2_000_000
+MAX_ARCHIVE_BYTES = 4_000_000_000
+"""A zip, unpacked. Its members are read one at a time."""
+MAX_FILE_BYTES = 2_000_000_000
+"""Whatever is held in memory whole: an IDX, CSV, .npz or tar file, unpacked."""
+MAX_IMAGE_FILE_BYTES = 250_000_000
+MAX_LINE_LENGTH = 2_000_000
+
+
+def check_samples(count: int, name: str) -> None:
+    if count > MAX_SAMPLES:
+        raise InputError(f"{name}: holds more than the limit of {MAX_SAMPLES:,} samples")
+
+
+def check_bytes(size: int, name: str, limit: int = MAX_FILE_BYTES) -> None:
+    if size > limit:
+        raise InputError(f"{name}: unpacks to more than the limit of {limit // 10**6:,} MB")

@@ -1,0 +1,104 @@
+"""The one way in: a path to a data set."""
+
+from os import PathLike
+from pathlib import Path
+
+from digitpad.datasets.listing import Listing, is_archive, list_set, unpack
+from digitpad.datasets.part import DataSet, Part
+from digitpad.datasets.readers import READERS
+from digitpad.datasets.sections import Role, Section, Unlabelled, role_of
+from digitpad.errors import InputError
+from digitpad.progress import Progress, silent
+
+_MAX_ARCHIVES = 16
+
+
+def open_dataset(
+    path: str | PathLike[str], progress: Progress = silent, only: Role | None = None
+) -> DataSet:
+    """Read a folder, an archive or one file in any format of `READERS`.
+
+    With `only`, a set of two parts has just that one read, and so comes as a set of one.
+    """
+    listing = list_set(Path(path))
+    notes: list[str] = []
+    train, test, left_out = _split(_find(listing, notes))
+    notes += [
+        f"{section.path}: left out, being neither training nor test data" for section in left_out
+    ]
+    wanted = {None: [train, test], Role.TRAIN: [train], Role.TEST: [test]}[only]
+    parts = [part for sections in wanted if (part := _load(sections, progress, notes)) is not None]
+    if not parts and only is not None:
+        parts = [part for s in (train, test) if (part := _load(s, progress, notes)) is not None]
+    if not parts:
+        raise Unlabelled(notes[-1])
+    name = Path(path).resolve().name
+    return DataSet(name, parts[0] if len(parts) == 2 else None, parts[-1], tuple(notes))
+
+
+def open_part(path: str | PathLike[str], role: Role, progress: Progress = silent) -> Part:
+    """A set's training or test part, or all of it if it has no parts."""
+    return open_dataset(path, progress, only=role).whole
+
+
+def _find(listing: Listing, notes: list[str], depth: int = 0) -> list[Section]:
+    finds, refusals = {}, []
+    for format, reader in READERS.items():
+        try:
+            if sections := reader(listing):
+                finds[format] = sections
+        except InputError as refusal:
+            refusals.append(refusal)
+    if finds:
+        best = max(finds, key=lambda format: sum(section.files for section in finds[format]))
+        notes += [
+            f"{listing.name}: read as {best}; the {format} in it is left out"
+            for format in finds
+            if format != best
+        ]
+        return finds[best]
+    archives = [member for member in listing.members if is_archive(member)]
+    if len(archives) > 1 and not all(role_of(archive.inside) for archive in archives):
+        raise InputError(
+            f"{listing.name}: holds several archives; name one, such as {archives[0].name}"
+        )
+    if archives and depth < 2 and len(archives) <= _MAX_ARCHIVES:
+        members = [member for archive in archives for member in unpack(archive, archive.inside)]
+        return _find(Listing(listing.name, members, members), notes, depth + 1)
+    if refusals:
+        raise refusals[0]
+    if len(listing.members) == 1:
+        # An unreadable file looks like no format at all, but the cause is another.
+        with listing.members[0].open() as stream:
+            if not stream.read(1 << 16):
+                raise InputError(f"{listing.members[0].name}: the file is empty")
+    raise InputError(f"{listing.name}: no data set found; digitpad reads {', '.join(READERS)}")
+
+
+def _split(sections: list[Section]) -> tuple[list[Section], list[Section], list[Section]]:
+    """Sort sections into training, test and neither."""
+    train, validation, test, unnamed = (
+        [section for section in sections if role_of(section.path) is role]
+        for role in (Role.TRAIN, Role.VALIDATION, Role.TEST, None)
+    )
+    if train and test:
+        return train + validation, test, unnamed
+    if train and validation:
+        return train, validation, unnamed
+    return [], sections, []
+
+
+def _load(sections: list[Section], progress: Progress, notes: list[str]) -> Part | None:
+    parts = []
+    for section in sections:
+        try:
+            parts.append(section.load(progress))
+        except Unlabelled as problem:
+            notes.append(str(problem))
+    if not parts:
+        return None
+    part = Part.join(parts)
+    if not len(part):
+        cause = part.damaged[0] if part.damaged else f"{sections[0].path}: is empty"
+        raise InputError(f"no sample could be read: {cause}")
+    return part

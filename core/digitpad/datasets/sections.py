@@ -1,0 +1,40 @@
+"""What a reader finds in a set, and which part of the set each find belongs to."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import PurePosixPath
+
+from digitpad.datasets.part import Part
+from digitpad.errors import InputError
+from digitpad.progress import Progress
+
+
+class Unlabelled(InputError):
+    """The images are fine, but nothing says what they show."""
+
+
+class Role(Enum):
+    TRAIN = r"train|(?:tra|trn|data_batch)(?![a-z])"
+    VALIDATION = r"valid|(?:val|cv|wdep|dev)(?![a-z])"
+    TEST = r"test|(?:tes|tst|t10k|windep)(?![a-z])"
+
+
+@dataclass(frozen=True)
+class Section:
+    """Samples that belong to one part. They are read only if that part is wanted."""
+
+    path: PurePosixPath
+    load: Callable[[Progress], Part]
+    files: int = 1
+
+
+def role_of(path: PurePosixPath) -> Role | None:
+    """The role that the innermost telling name gives, as in `trainingDigits` or `t10k-images`."""
+    for name in reversed(path.parts):
+        words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()
+        roles = [role for role in Role if re.search(rf"(?<![a-z])(?:{role.value})", words)]
+        if len(roles) == 1:
+            return roles[0]
+    return None
