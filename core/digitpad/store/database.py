@@ -1,0 +1,145 @@
+"""The SQLite file: its format, its transactions, and what the user is told when it fails."""
+
+import os
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from digitpad.errors import InputError
+
+APPLICATION_ID = int.from_bytes(b"dpad")
+VERSION = 1
+
+_SCHEMA = (
+    """CREATE TABLE samples (
+        serial INTEGER PRIMARY KEY AUTOINCREMENT,
+        id TEXT NOT NULL UNIQUE,
+        label TEXT NOT NULL,
+        writer TEXT,
+        bitmap BLOB NOT NULL CHECK (length(bitmap) = 128),
+        taught_at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')),
+        strokes TEXT,
+        ink BLOB
+    )""",
+    "CREATE TABLE hidden (id TEXT PRIMARY KEY)",
+    "CREATE TABLE revision (token TEXT NOT NULL)",
+    "INSERT INTO revision VALUES ('')",
+    f"PRAGMA application_id = {APPLICATION_ID}",
+    f"PRAGMA user_version = {VERSION}",
+)
+_WAIT_SECONDS = 30
+_DAMAGED = "the file is damaged. It was left as it is; move it away to start afresh"
+_CAUSES = {
+    sqlite3.SQLITE_FULL: "the disk is full",
+    sqlite3.SQLITE_IOERR: "the disk is full or failing",
+    sqlite3.SQLITE_READONLY: "the file or its folder is read-only",
+    sqlite3.SQLITE_CANTOPEN: "the file or its folder is read-only or closed to you",
+    sqlite3.SQLITE_BUSY: "another program has locked the file",
+}
+# Closing any descriptor of a file drops the whole process's locks on it, SQLite's included,
+# so no thread may connect while another is creating the file.
+_CONNECTING = threading.Lock()
+
+
+class StoreError(InputError):
+    """The user's samples cannot be read or saved. The message says why, and where the file is."""
+
+
+class Unusable(Exception):
+    """Raised inside a transaction, when what was read makes no sense."""
+
+    def __init__(self, cause: str = _DAMAGED) -> None:
+        super().__init__(cause)
+
+
+class Database:
+    """Every transaction has a connection of its own, so threads and processes are alike."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._verified: tuple[int, int] | None = None
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection | None]:
+        """Gives None while nothing has ever been saved."""
+        with self._explained("read"):
+            if self._stamp() is None:
+                yield None
+                return
+            with closing(self._connect(create=False)) as connection:
+                connection.execute("BEGIN")
+                yield connection if self._has_tables(connection) else None
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """All of the block's changes are on the disk when it ends, or none are."""
+        with self._explained("save"), closing(self._connect(create=True)) as connection:
+            # Deleted handwriting is wiped, not just unlinked, for the sake of shared computers.
+            connection.execute("PRAGMA secure_delete = ON")
+            connection.execute("PRAGMA synchronous = EXTRA")
+            connection.execute("BEGIN IMMEDIATE")
+            if not self._has_tables(connection):
+                for statement in _SCHEMA:
+                    connection.execute(statement)
+            elif self._verified != self._stamp() and not _is_sound(connection):
+                # Writing to a damaged file could destroy what can still be rescued from it.
+                raise Unusable
+            yield connection
+            connection.execute("UPDATE revision SET token = hex(randomblob(8))")
+            connection.execute("COMMIT")
+            self._verified = self._stamp()
+
+    def _stamp(self) -> tuple[int, int] | None:
+        try:
+            status = self.path.stat()
+        except FileNotFoundError:
+            return None
+        return status.st_size, status.st_mtime_ns
+
+    def _connect(self, create: bool) -> sqlite3.Connection:
+        with _CONNECTING:
+            if create:
+                if not self.path.parent.exists():
+                    self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
+                with suppress(FileExistsError):
+                    os.close(os.open(self.path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+            address = f"{self.path.absolute().as_uri()}?mode=rw"
+            return sqlite3.connect(address, _WAIT_SECONDS, isolation_level=None, uri=True)
+
+    def _has_tables(self, connection: sqlite3.Connection) -> bool:
+        (application,) = connection.execute("PRAGMA application_id").fetchone()
+        if not self.path.stat().st_size:
+            return False
+        (version,) = connection.execute("PRAGMA user_version").fetchone()
+        if application != APPLICATION_ID or version < 1:
+            raise Unusable("the file is damaged or is not digitpad's. It was left as it is")
+        if version > VERSION:
+            raise Unusable(
+                f"the file is from a newer version of digitpad (format {version}). "
+                "It was left as it is; upgrade digitpad to use it"
+            )
+        return True
+
+    @contextmanager
+    def _explained(self, action: str) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError, UnicodeDecodeError, Unusable) as error:
+            message = f"cannot {action} your samples in {self.path}: {_cause(error)}"
+            raise StoreError(message) from error
+
+
+def _is_sound(connection: sqlite3.Connection) -> bool:
+    return connection.execute("PRAGMA quick_check(1)").fetchall() == [("ok",)]
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, Unusable):
+        return str(error)
+    if isinstance(error, PermissionError):
+        return _CAUSES[sqlite3.SQLITE_CANTOPEN]
+    if isinstance(error, OSError):
+        return (error.strerror or str(error)).lower()
+    return _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, _DAMAGED)

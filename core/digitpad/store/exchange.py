@@ -1,0 +1,148 @@
+"""Taught samples to and from ordinary data sets."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from digitpad.arrays import Array, Bitmap
+from digitpad.bitmap.normalise import normalise
+from digitpad.datasets.formats.npz import write_npz
+from digitpad.datasets.listing import list_set
+from digitpad.datasets.manifest import MANIFEST, Entry, format_manifest, read_manifest
+from digitpad.datasets.open import open_dataset
+from digitpad.datasets.part import Part
+from digitpad.datasets.pictures import Normalised
+from digitpad.errors import InputError
+from digitpad.ink.text_bitmap import format_bitmap
+from digitpad.progress import Progress, silent
+from digitpad.store.samples import NewSample, Sample, Store
+from digitpad.store.saving import replacing
+
+EXPORT_FORMATS = ("txt", "png", "npz")
+
+
+@dataclass(frozen=True)
+class Imported:
+    added: int
+    already_there: int
+    labels: dict[str, int]
+    damaged: tuple[str, ...]
+
+
+def export_samples(
+    store: Store, path: str | PathLike[str], format: str, overwrite: bool = False
+) -> int:
+    """Write every taught sample and return how many. `AlreadyExists` means: ask the user."""
+    if format not in EXPORT_FORMATS:
+        raise InputError(f"the format is one of {', '.join(EXPORT_FORMATS)}, not {format!r}")
+    target = Path(path)
+    samples = store.samples()
+    if not samples:
+        raise InputError("there is nothing to export: no sample has been taught yet")
+    if target.resolve() == store.path.resolve():
+        raise InputError(f"{target}: is the file that keeps your samples; choose another name")
+    if format == "npz":
+        write_bitmaps(
+            target,
+            [sample.label for sample in samples],
+            np.array([sample.bitmap for sample in samples]),
+            overwrite,
+            [sample.writer or "" for sample in samples],
+        )
+    else:
+        _check_replaceable(target)
+        with replacing(target, overwrite) as folder:
+            _write_folder(folder, samples, *_FOLDER_FORMATS[format])
+    return len(samples)
+
+
+def write_bitmaps(
+    path: str | PathLike[str],
+    labels: Sequence[str] | Array,
+    bitmaps: Bitmap,
+    overwrite: bool = False,
+    writers: Sequence[str] | Array | None = None,
+) -> None:
+    """Save normalised bitmaps as an .npz that opens as a set, bit for bit."""
+    if Path(path).is_dir():
+        raise InputError(f"{path}: is a folder; name a file, such as digits.npz")
+    with replacing(Path(path), overwrite) as scratch, scratch.open("wb") as file:
+        write_npz(file, bitmaps, labels, writers)
+
+
+def import_samples(
+    store: Store, path: str | PathLike[str], progress: Progress = silent
+) -> Imported:
+    """Teach every sample of an export, or of any labelled set, that is not already taught."""
+    part = open_dataset(path, progress).whole
+    damaged = list(part.damaged)
+    offered = list(_new_samples(part, damaged, progress))
+    added = store.add_missing(offered)
+    return Imported(added, len(offered) - added, part.label_counts(), tuple(damaged))
+
+
+def _new_samples(part: Part, damaged: list[str], progress: Progress) -> Iterator[NewSample]:
+    for row, picture in enumerate(part.pictures):
+        progress(row, len(part))
+        writer = None if part.writers is None else str(part.writers[row])
+        try:
+            ink = None if isinstance(picture, Normalised) else picture.ink()
+            bitmap = picture.pixels() != 0 if ink is None else normalise(ink)
+            if not bitmap.any():
+                raise InputError("holds no ink")
+            yield NewSample.of(str(part.labels[row]), bitmap, ink, writer=writer)
+        except InputError as fault:
+            damaged.append(f"{part.names[row]}: {fault}")
+
+
+def _check_replaceable(folder: Path) -> None:
+    """Replacing a folder deletes what is in it, which is safe only for an earlier export."""
+    if folder.is_file():
+        raise InputError(f"{folder}: is a file, and this format is a folder; choose another name")
+    if not folder.is_dir():
+        return
+    ours: set[Path] = set()
+    if (folder / MANIFEST).is_file():
+        manifest = list_set(folder / MANIFEST).members[0]
+        ours = {folder / name for name in (MANIFEST, *read_manifest(manifest))}
+        ours |= {file.parent for file in ours}
+    if any(entry not in ours and entry.name != ".DS_Store" for entry in folder.rglob("*")):
+        raise InputError(f"{folder}: already exists and holds other files; name a new folder")
+
+
+def _write_folder(
+    folder: Path, samples: list[Sample], pattern: str, write: Callable[[Path, Bitmap], object]
+) -> None:
+    entries = {}
+    for serial, sample in enumerate(samples):
+        name = pattern.format(label=_file_name(sample.label), serial=serial)
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        write(folder / name, sample.bitmap)
+        entries[name] = Entry(sample.label, sample.writer or "")
+    (folder / MANIFEST).write_text(format_manifest(entries), "ascii")
+
+
+def _file_name(label: str) -> str:
+    """A name that every file system takes and no reader skips. The manifest has the exact label."""
+    name = re.sub(r"[^\w+=-]", lambda match: f"%{ord(match[0]):02X}", label)[:48]
+    reserved = re.fullmatch(r"con|prn|aux|nul|com[0-9]|lpt[0-9]|__macosx", name, re.IGNORECASE)
+    return f"{name}-" if reserved else name
+
+
+def _write_text(path: Path, bitmap: Bitmap) -> None:
+    path.write_text(format_bitmap(bitmap), "ascii")
+
+
+def _write_png(path: Path, bitmap: Bitmap) -> None:
+    Image.fromarray(~bitmap).convert("L").save(path, "PNG")
+
+
+_FOLDER_FORMATS = {
+    "txt": ("{label}_{serial}.txt", _write_text),
+    "png": ("{label}/{label}_{serial}.png", _write_png),
+}
