@@ -1,0 +1,233 @@
+"""The canvas. It paints ink at once and never waits for the engine."""
+
+from itertools import pairwise
+
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import (
+    QColor,
+    QCursor,
+    QImage,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPixmap,
+    QTabletEvent,
+    QTransform,
+)
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from digitpad.ink.strokes import PAD_SIZE, Box, Drawing, Stroke, backdrop_box, bridge
+from digitpad_app.window import theme
+from digitpad_app.window.draw.pen import Pen
+from digitpad_app.window.pictures import draw_badge, draw_card, ink_image
+from digitpad_app.window.state import Session
+from digitpad_app.window.widgets import describe
+
+_BOX_MARGIN = 5
+_TAG_SIDE = 20
+
+
+def _rect(box: Box) -> QRectF:
+    return QRectF(QPointF(*box[:2]), QPointF(*box[2:]))
+
+
+def paint_stroke(painter: QPainter, stroke: Stroke, ink: QColor, start: int = 0) -> QRectF:
+    """Paint from point `start` on, in pad units. Returns the area that it touched."""
+    modes = QPainter.CompositionMode
+    painter.setCompositionMode(
+        modes.CompositionMode_DestinationOut if stroke.erases else modes.CompositionMode_SourceOver
+    )
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(ink)
+    discs, touched = stroke.discs(start), QRectF()
+    for x, y, radius in discs:
+        tip = QRectF(x - radius, y - radius, 2 * radius, 2 * radius)
+        painter.drawEllipse(tip)
+        touched |= tip
+    for one, other in pairwise(discs):
+        painter.drawConvexPolygon([QPointF(x, y) for x, y in bridge(one, other)])
+    return touched
+
+
+def paint_drawing(painter: QPainter, drawing: Drawing, ink: QColor) -> None:
+    """Paint in pad units on a transparent ground."""
+    painter.setRenderHints(
+        QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+    )
+    if drawing.backdrop is not None:
+        place = _rect(backdrop_box(drawing.backdrop))
+        size = painter.deviceTransform().mapRect(place).size().toSize().expandedTo(QSize(1, 1))
+        smooth = Qt.TransformationMode.SmoothTransformation
+        painter.drawImage(place, ink_image(drawing.backdrop, ink).scaled(size, mode=smooth))
+    for stroke in drawing.strokes:
+        paint_stroke(painter, stroke, ink)
+
+
+class Pad(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.invitation = "Draw a digit here"
+        self._session = session
+        self._pen = Pen(session, self.to_pad, self._select_at)
+        self._layer = QImage()
+        self._on_layer: Drawing | None = None
+        self._boxes: object = None
+        describe(self, "Drawing pad")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMinimumSize(200, 150)
+        policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setSizePolicy(policy)
+        session.drawing_changed.connect(self._follow_drawing)
+        session.answer_changed.connect(self._follow_answer)
+        session.pen_changed.connect(self._set_cursor)
+        theme.changed.connect(self._start_afresh)
+
+    def sizeHint(self) -> QSize:
+        return QSize(*PAD_SIZE)
+
+    def paper(self) -> QRect:
+        """The pad keeps its shape, so a drawing does too."""
+        size = QSize(*PAD_SIZE).scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio)
+        return QRect((self.width() - size.width()) // 2, 0, size.width(), size.height())
+
+    def from_pad(self) -> QTransform:
+        paper = self.paper()
+        scale = paper.width() / PAD_SIZE[0]
+        return QTransform(scale, 0, 0, scale, paper.x(), paper.y())
+
+    def to_pad(self, position: QPointF) -> QPointF:
+        return self.from_pad().inverted()[0].map(position)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pen.mouse(event)
+
+    mouseMoveEvent = mouseReleaseEvent = mouseDoubleClickEvent = mousePressEvent
+
+    def tabletEvent(self, event: QTabletEvent) -> None:
+        event.accept()
+        if event.type() == QEvent.Type.TabletPress:
+            self.setFocus()
+        self._pen.tablet(event)
+
+    def resizeEvent(self, event: QEvent) -> None:
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self._on_layer = None
+        self._set_cursor()
+        self.update()
+
+    def _set_cursor(self) -> None:
+        """A ring as wide as the line that it would draw or erase."""
+        ring = max(self._pen.width(self._session.erasing) * self.from_pad().m11(), 5)
+        side, ratio = 2 * int(ring / 2) + 7, self.devicePixelRatioF()
+        picture = QPixmap(QSize(side, side) * ratio)
+        picture.setDevicePixelRatio(ratio)
+        picture.fill(Qt.GlobalColor.transparent)
+        with QPainter(picture) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for colour, width in ((theme.colours().paper, 3), (theme.colours().ink, 1.2)):
+                painter.setPen(QPen(QColor(colour), width))
+                painter.drawEllipse(QPointF(side / 2, side / 2), ring / 2, ring / 2)
+        self.setCursor(QCursor(picture))
+
+    def _follow_drawing(self) -> None:
+        """Add to the layer if the pen has only gone further; otherwise paint it anew."""
+        old, new = self._on_layer, self._session.drawing
+        start = _first_new_point(old, new) if old and self.isVisible() else None
+        if start is None:
+            self._on_layer = None
+            self.update()
+            return
+        self._on_layer = new
+        with QPainter(self._layer) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setTransform(self.from_pad())
+            touched = paint_stroke(painter, new.strokes[-1], QColor(theme.colours().ink), start)
+        self.update(self.from_pad().mapRect(touched).toAlignedRect().adjusted(-1, -1, 1, 1))
+
+    def _follow_answer(self) -> None:
+        symbols = self._session.answer.symbols
+        looks = [(symbol.text, symbol.box, symbol.unsure) for symbol in symbols]
+        boxes = (looks, self._session.selected) if len(symbols) > 1 else None
+        if boxes != self._boxes:
+            self._boxes = boxes
+            self.update()
+
+    def _symbol_boxes(self) -> list[QRectF]:
+        symbols, margin = self._session.answer.symbols, _BOX_MARGIN
+        boxes = [self.from_pad().mapRect(_rect(symbol.box)) for symbol in symbols]
+        grown = [box.adjusted(-margin, -margin, margin, margin) for box in boxes]
+        return grown if len(grown) > 1 else []
+
+    def _tag(self, box: QRectF) -> QRectF:
+        top = max(box.top() - _TAG_SIDE - 2, self.paper().top() + 2)
+        return QRectF(box.center().x() - _TAG_SIDE / 2, top, _TAG_SIDE, _TAG_SIDE)
+
+    def _select_at(self, point: QPointF) -> bool:
+        """A tap in a digit's box selects it. Anywhere else it is a dot."""
+        place = self.from_pad().map(point)
+        symbols = self._session.answer.symbols
+        if sum(symbol.prediction is not None for symbol in symbols) < 2:
+            return False
+        for position, box in enumerate(self._symbol_boxes()):
+            inside = box.adjusted(_BOX_MARGIN, 0, -_BOX_MARGIN, 0).contains(place)
+            if symbols[position].prediction and (inside or self._tag(box).contains(place)):
+                self._session.select(position)
+                return True
+        return False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        drawing, colours = self._session.drawing, theme.colours()
+        if self._on_layer is None or self._layer.devicePixelRatio() != self.devicePixelRatioF():
+            self._paint_layer(drawing)
+        with QPainter(self) as painter:
+            paper = self.paper()
+            draw_card(painter, QRectF(paper), colours.accent if self.hasFocus() else None)
+            painter.setClipRect(paper.adjusted(2, 2, -2, -2))
+            painter.drawImage(0, 0, self._layer)
+            self._paint_boxes(painter)
+            if drawing.is_empty:
+                font = painter.font()
+                font.setPixelSize(max(paper.height() // 17, 13))
+                painter.setFont(font)
+                painter.setPen(colours.muted)
+                painter.drawText(paper, Qt.AlignmentFlag.AlignCenter, self.invitation)
+
+    def _paint_layer(self, drawing: Drawing) -> None:
+        ratio = self.devicePixelRatioF()
+        self._layer = QImage(self.size() * ratio, QImage.Format.Format_ARGB32_Premultiplied)
+        self._layer.setDevicePixelRatio(ratio)
+        self._layer.fill(Qt.GlobalColor.transparent)
+        with QPainter(self._layer) as painter:
+            painter.setTransform(self.from_pad())
+            paint_drawing(painter, drawing, QColor(theme.colours().ink))
+        self._on_layer = drawing
+
+    def _paint_boxes(self, painter: QPainter) -> None:
+        colours = theme.colours()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for position, box in enumerate(self._symbol_boxes()):
+            symbol = self._session.answer.symbols[position]
+            selected = position == self._session.selected
+            edge = colours.accent if selected else colours.doubt if symbol.unsure else colours.muted
+            style = Qt.PenStyle.DashLine if symbol.unsure else Qt.PenStyle.SolidLine
+            painter.setPen(QPen(QColor(edge), 2.5 if selected else 1, style))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(box, 5, 5)
+            if symbol.prediction and (selected or box.width() >= _TAG_SIDE):
+                draw_badge(painter, self._tag(box), symbol.text)
+
+
+def _first_new_point(old: Drawing, new: Drawing) -> int | None:
+    """Where `new` goes on from `old`, as a position in its last stroke; None if it does not."""
+    if old.is_empty or not new.strokes or old.backdrop is not new.backdrop:
+        return None
+    if old.strokes == new.strokes[:-1]:
+        return 0
+    if not old.strokes or old.strokes[:-1] != new.strokes[:-1]:
+        return None
+    was, now = old.strokes[-1], new.strokes[-1]
+    grown = Stroke(now.points[: len(was.points)], now.width, now.erases) == was
+    return len(was.points) - 1 if grown else None

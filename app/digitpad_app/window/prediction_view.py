@@ -1,0 +1,109 @@
+"""A prediction with all its reasons: bitmap, answer, votes and neighbours."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+
+from digitpad.bitmap.overlay import differences
+from digitpad.recognition.prediction import Neighbour, Prediction, Verdict
+from digitpad.recognition.settings import TAUGHT_SCALE
+from digitpad_app.window import theme
+from digitpad_app.window.answer_view import AnswerView, verdict_words
+from digitpad_app.window.bitmap_view import ONLY_DRAWING, ONLY_NEIGHBOUR, BitmapView
+from digitpad_app.window.neighbours import NeighboursView
+from digitpad_app.window.tasks import Worker
+from digitpad_app.window.widgets import STRETCH, column, heading, label, row
+
+if TYPE_CHECKING:
+    from digitpad_app.window.votes import VotesChart
+
+
+class PredictionView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.prediction: Prediction | None = None
+        self.bitmap = BitmapView()
+        self.answer = AnswerView()
+        self.answer.setFixedHeight(self.bitmap.height())
+        self.votes: VotesChart | None = None
+        self.neighbours = NeighboursView()
+        self.neighbours.chosen.connect(self._show_overlay)
+        self.unit = label(muted=True)
+        self.unit.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.note = QLabel()  # rich text, made only of our own words and numbers
+        self.note.setForegroundRole(self.unit.foregroundRole())
+        self.note.setWordWrap(True)
+        self.note.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.note.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 4)
+        for changing in (self.unit, self.note):
+            changing.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+        top = row(column(heading("What it sees"), self.bitmap, STRETCH))
+        top.addLayout(column(heading("Answer and votes"), self.answer, STRETCH), 1)
+        top.setSpacing(theme.SPACING)
+        titles = row(heading("Nearest exemplars"))
+        titles.addWidget(self.unit, 1)
+        layout = column(top)
+        layout.addSpacing(6)
+        layout.addLayout(titles)
+        layout.addWidget(self.neighbours, 1)
+        layout.addWidget(self.note)
+        self.setLayout(layout)
+        self._importer = Worker(self)
+
+    def load_chart(self) -> None:
+        """pyqtgraph takes as long to import as Qt, so the chart comes when it is ready."""
+        if not self.votes and not self._importer.busy:
+            self._importer.run(lambda _: import_module("pyqtgraph"), self._add_chart)
+
+    def _add_chart(self, _: object) -> None:
+        from digitpad_app.window.votes import VotesChart
+
+        self.votes = VotesChart()
+        self.answer.setLayout(column(self.votes))
+        self.votes.show_votes(self.prediction.votes if self.prediction else {})
+
+    def show_prediction(self, prediction: Prediction | None, unit: str) -> None:
+        """`unit` is that of the settings which made the prediction."""
+        self.load_chart()
+        self.show_reasons(prediction, unit)
+        if prediction is None:
+            self.answer.show_answer("", "")
+        else:
+            text = "?" if prediction.verdict == Verdict.NOT_A_DIGIT else prediction.digit or ""
+            self.answer.show_answer(text, *verdict_words(prediction), prediction.verdict)
+
+    def show_reasons(self, prediction: Prediction | None, unit: str) -> None:
+        """Everything but the answer's card."""
+        self.prediction = prediction
+        neighbours = prediction.neighbours if prediction else ()
+        self.unit.setText(f"distance in {unit}" if neighbours else "")
+        self.neighbours.show_neighbours(neighbours, unit)
+        if not self.neighbours.selected_rows():
+            self._show_overlay(None)
+        if self.votes:
+            self.votes.show_votes(prediction.votes if prediction else {})
+
+    def _show_overlay(self, neighbour: Neighbour | None) -> None:
+        prediction = self.prediction
+        bitmap = prediction.bitmap if prediction else None
+        self.bitmap.show_bitmap(bitmap, neighbour.bitmap if neighbour else None)
+        if prediction is None or not prediction.neighbours:
+            note = ""
+        elif neighbour:
+            ours, theirs = differences(prediction.bitmap, neighbour.bitmap)
+            note = (
+                f"{ours + theirs} pixels differ: {_swatch(ONLY_DRAWING)}{ours} only in the "
+                f"drawing, {_swatch(ONLY_NEIGHBOUR)}{theirs} only in the neighbour."
+            )
+        elif any(each.source == "taught" for each in prediction.neighbours):
+            note = f"Distances to your own samples are multiplied by {TAUGHT_SCALE:g}."
+        else:
+            note = "Select a neighbour to see where it differs."
+        self.note.setText(note)
+
+
+def _swatch(colour: str) -> str:
+    return f'<span style="color:{colour}">■</span>&nbsp;'

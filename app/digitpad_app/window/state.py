@@ -1,0 +1,207 @@
+"""What is going on in one window. Widgets show it and ask it to change."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from digitpad.errors import InputError
+from digitpad.ink.strokes import Drawing, Stroke
+from digitpad.progress import Progress
+from digitpad.recognition.prediction import Prediction
+from digitpad.recognition.settings import BEST_ACCURACY, Settings
+from digitpad.store.samples import Store
+from digitpad_app.window.engine import BUILTIN, Answer, Setup, Symbol
+from digitpad_app.window.history import History, Step
+from digitpad_app.window.tasks import Worker
+
+if TYPE_CHECKING:
+    from digitpad.recognition.exemplars import Exemplars
+
+PEN_WIDTHS = range(4, 41)
+DEFAULT_PEN_WIDTH = 14
+
+_PATIENCE_MS = 400
+_STORE_POLL_MS = 1000
+
+
+class Session(QObject):
+    settings_changed = Signal()
+    train_changed = Signal()
+    samples_changed = Signal()
+    """The taught samples or the hidden exemplars changed, here or in another process."""
+    pen_changed = Signal()
+    drawing_changed = Signal()
+    answer_changed = Signal()
+    """Also emitted when the selected symbol or `waiting` changes."""
+    told = Signal(str)
+    warned = Signal(str)
+
+    def __init__(self, parent: QObject | None = None, settings: Settings = BEST_ACCURACY) -> None:
+        super().__init__(parent)
+        self.store = Store()
+        self.setup = Setup(settings, BUILTIN, self.store)
+        self.train_path: Path | None = None
+        self.pen_width, self.erasing = DEFAULT_PEN_WIDTH, False
+        self.drawing = Drawing()
+        self.one_digit = False
+        self.history = History(self)
+        self.answer = Answer(self.drawing, self.setup)
+        self.selected = 0
+        self.waiting = True
+        """The engine is getting ready, so `answer` may lag behind the drawing."""
+
+        self._requests = self._last_shown = 0
+        self._revision: object = None
+        self._reader, self._watcher = Worker(self), Worker(self)
+        self._reader.failed.connect(self._fail_to_read)
+        self.train_loader, self.store_writer = Worker(self), Worker(self)
+        self.train_loader.failed.connect(self.warned)
+        self.store_writer.failed.connect(self.warned)
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._patience.timeout.connect(self._lose_patience)
+        self._poll = QTimer(self, interval=_STORE_POLL_MS)
+        self._poll.timeout.connect(self.look_at_store)
+
+    def start(self) -> None:
+        """Get the engine ready, and begin to watch for other processes' samples."""
+        self._request_answer()
+        self._poll.start()
+
+    @property
+    def settings(self) -> Settings:
+        return self.setup.settings
+
+    @property
+    def symbol(self) -> Symbol | None:
+        return self.answer.symbols[self.selected] if self.answer.symbols else None
+
+    @property
+    def prediction(self) -> Prediction | None:
+        """Of the drawing, or of the selected digit of a number."""
+        return self.symbol.prediction if self.symbol else None
+
+    def set_settings(self, settings: Settings) -> None:
+        if settings != self.settings:
+            self.setup = replace(self.setup, settings=settings)
+            self.settings_changed.emit()
+            self._request_answer()
+
+    def set_train(self, train: "str | Path | Exemplars", path: Path | None = None) -> None:
+        """Use `BUILTIN`, a data set, or exemplars. The next launch opens `path` again."""
+        if train == BUILTIN:
+            self.train_loader.cancel()
+            self._use_train(None, BUILTIN)
+        elif isinstance(train, str | Path):
+            load = Setup(self.settings, str(train), self.store).exemplars
+            self.train_loader.run(load, partial(self._use_train, Path(train).absolute()))
+        else:
+            self.train_loader.cancel()
+            self._use_train(path, train)
+
+    def _use_train(self, path: Path | None, train: "str | Exemplars") -> None:
+        self.setup, self.train_path = replace(self.setup, train=train), path
+        self.train_changed.emit()
+        self._request_answer()
+
+    def set_pen(self, width: int, erasing: bool) -> None:
+        self.pen_width, self.erasing = width, erasing
+        self.pen_changed.emit()
+
+    def show_drawing(self, drawing: Drawing) -> None:
+        """Change the pad without an undo step, as a stroke in progress does."""
+        if drawing.is_empty or drawing.backdrop is not self.drawing.backdrop:
+            self.one_digit = False
+            self._last_shown = self._requests  # answers on their way belong to what is gone
+            self._show_answer(Answer(drawing, self.setup))
+        self.drawing = drawing
+        self.drawing_changed.emit()
+        if not drawing.is_empty:
+            self._request_answer()
+
+    def edit(self, name: str, after: Drawing, before: Drawing | None = None) -> None:
+        """Change the pad as one step that can be undone."""
+        show = self.show_drawing
+        self.history.do(Step(name, partial(show, after), partial(show, before or self.drawing)))
+
+    def add_stroke(self, stroke: Stroke, before: Drawing | None = None) -> None:
+        before = before or self.drawing
+        self.edit("Erase" if stroke.erases else "Stroke", before.with_stroke(stroke), before)
+
+    def clear(self) -> None:
+        if not self.drawing.is_empty:
+            self.edit("Clear", Drawing())
+        self.set_pen(self.pen_width, erasing=False)
+
+    def set_one_digit(self, one_digit: bool) -> None:
+        """Read this drawing as one digit, however many marks it seems to hold."""
+        self.one_digit = one_digit
+        self._request_answer()
+
+    def select(self, position: int) -> None:
+        if self.answer.symbols:
+            self.selected = position % len(self.answer.symbols)
+            self.answer_changed.emit()
+
+    def _request_answer(self) -> None:
+        self._requests += 1
+        read = partial(self.setup.read, self.drawing, self.one_digit)
+        self._reader.follow(lambda _: read(), partial(self._receive_answer, self._requests))
+        if not self._patience.isActive():
+            self._patience.start()
+
+    def _receive_answer(self, request: int, answer: Answer) -> None:
+        self.waiting = False
+        self._patience.start() if self._reader.busy else self._patience.stop()
+        if answer.store_problem and answer.store_problem != self.answer.store_problem:
+            self.warned.emit(answer.store_problem)
+        if request <= self._last_shown:
+            answer = replace(self.answer, store_problem=answer.store_problem)
+        self._show_answer(answer)
+
+    def _show_answer(self, answer: Answer) -> None:
+        if answer.drawing.is_empty or not answer.symbols:
+            problem = answer.store_problem or self.answer.store_problem
+            answer = replace(answer, store_problem=problem)
+        if len(answer.symbols) != len(self.answer.symbols):
+            digits = [n for n, symbol in enumerate(answer.symbols) if symbol.prediction]
+            self.selected = digits[-1 if answer.drawing.strokes else 0] if digits else 0
+        self.answer = answer
+        self.answer_changed.emit()
+
+    def _fail_to_read(self, message: str) -> None:
+        self.waiting = False
+        self._show_answer(Answer(self.drawing, self.setup))
+        self.warned.emit(message)
+
+    def _lose_patience(self) -> None:
+        self.waiting = self._reader.busy
+        self.answer_changed.emit()
+
+    def change_samples(self, change: Callable[[], str | None]) -> None:
+        """Write to the store, in order and off the UI thread; then say what `change` returns."""
+        self.store_writer.queue(lambda _: change(), self._note_change)
+
+    def _note_change(self, message: str | None) -> None:
+        if message:
+            self.told.emit(message)
+        self._request_answer()
+        self.look_at_store()
+
+    def look_at_store(self) -> None:
+        def revision(_: Progress) -> object:
+            try:
+                return self.store.revision()
+            except InputError as error:  # the next answer reports it
+                return str(error)
+
+        self._watcher.follow(revision, self._note_revision)
+
+    def _note_revision(self, revision: object) -> None:
+        if revision != self._revision:
+            self._revision = revision
+            self.samples_changed.emit()
+            self._request_answer()

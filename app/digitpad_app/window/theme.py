@@ -1,0 +1,161 @@
+"""One visual language: the light and dark colours, and one colour per digit."""
+
+import zlib
+from dataclasses import dataclass
+from string import Template
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QColor, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication
+
+SPACING = 12
+CHOICES = ("system", "light", "dark")
+
+# Matthew Petroff's ten colours, chosen to stay apart under colour-vision deficiency.
+_DIGIT_COLOURS = (
+    "#94a4a2", "#ffa90e", "#bd1f01", "#92dadd", "#832db6",
+    "#a96b59", "#e76300", "#3f90da", "#b9ac70", "#717581",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Colours:
+    window: str
+    paper: str
+    ink: str
+    muted: str
+    line: str
+    hover: str
+    accent: str
+    good: str
+    doubt: str
+    bad: str
+
+
+_LIGHT = Colours(
+    window="#f1f2f5", paper="#ffffff", ink="#1b1f27", muted="#5d6573", line="#d3d7de",
+    hover="#e2e6ed", accent="#1f66c9", good="#1a7345", doubt="#975a00", bad="#b8291c",
+)  # fmt: skip
+_DARK = Colours(
+    window="#1c1f25", paper="#292d35", ink="#eceef2", muted="#a3abb9", line="#434955",
+    hover="#373d48", accent="#6cabff", good="#62cf97", doubt="#f2b64f", bad="#ff8c80",
+)  # fmt: skip
+
+_STYLE = Template("""
+QTabWidget#pages::pane { border: none; border-top: 1px solid $line; }
+QTabWidget#pages > QTabBar::tab {
+    padding: 8px 16px; border: none; border-bottom: 2px solid transparent; color: $muted; }
+QTabWidget#pages > QTabBar::tab:hover { color: $ink; }
+QTabWidget#pages > QTabBar::tab:selected { color: $ink; border-bottom-color: $accent; }
+QTabWidget#pages > QTabBar::tab:selected:focus { background: $hover; }
+QPushButton, QToolButton {
+    background: $paper; border: 1px solid $line; border-radius: 6px; padding: 5px 10px; }
+QToolButton { padding: 4px 5px; }
+QPushButton:hover, QToolButton:hover { background: $hover; }
+QPushButton:focus, QToolButton:focus { border-color: $ink; }
+QPushButton:checked, QToolButton:checked, QPushButton:pressed, QToolButton:pressed {
+    background: $hover; border-color: $accent; color: $accent; }
+QPushButton:checked:focus, QToolButton:checked:focus { border-color: $ink; }
+QPushButton:disabled, QToolButton:disabled { background: $window; }
+QComboBox, QAbstractSpinBox, QLineEdit { min-height: 24px; }
+QSplitter::handle { background: transparent; }
+QStatusBar::item { border: none; }
+QToolTip { background: $paper; color: $ink; border: 1px solid $line; padding: 4px; }
+""")
+
+
+class _Theme(QObject):
+    changed = Signal()
+    colours = _LIGHT
+
+
+_THEME = _Theme()
+changed = _THEME.changed
+"""Emitted after a switch between light and dark. Connect a QObject's method, not a lambda."""
+
+
+def colours() -> Colours:
+    return _THEME.colours
+
+
+def label_colour(label: object) -> QColor:
+    """A digit's own colour; any other label gets one of the ten, always the same."""
+    text = str(label)
+    number = int(text) if text.isdecimal() and len(text) < 9 else zlib.crc32(text.encode())
+    return QColor(_DIGIT_COLOURS[number % len(_DIGIT_COLOURS)])
+
+
+def label_colours(labels: list[str]) -> list[QColor]:
+    """Colours for a whole set of labels: up to ten of them never share one."""
+    if all(label.isdecimal() for label in labels):
+        return [label_colour(label) for label in labels]
+    return [label_colour(position) for position in range(len(labels))]
+
+
+def text_colour_on(fill: QColor) -> QColor:
+    luma = 0.299 * fill.redF() + 0.587 * fill.greenF() + 0.114 * fill.blueF()
+    return QColor("black" if luma > 0.49 else "white")
+
+
+def apply(choice: str) -> None:
+    """Dress the application in one of `CHOICES`."""
+    system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    chosen = _DARK if choice == "dark" or (choice == "system" and system_is_dark) else _LIGHT
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    style = _STYLE.substitute(vars(chosen))
+    if style == application.styleSheet():
+        return
+    if not application.styleSheet():
+        application.setStyle("Fusion")
+    _THEME.colours = chosen
+    application.setPalette(_palette(chosen))
+    application.setStyleSheet(style)
+    changed.emit()
+
+
+def _palette(chosen: Colours) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(chosen.paper), QColor(chosen.window))
+    texts = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)
+    for colour, roles in (
+        (chosen.ink, texts),
+        (chosen.paper, (role.Base, role.ToolTipBase, role.HighlightedText)),
+        (chosen.window, (role.AlternateBase,)),
+        (chosen.muted, (role.PlaceholderText,)),
+        (chosen.accent, (role.Highlight, role.Accent, role.Link)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    faded = QColor(chosen.muted)
+    faded.setAlphaF(0.6)
+    for each in texts:
+        palette.setColor(QPalette.ColorGroup.Disabled, each, faded)
+    return palette
+
+
+class _PlotStyle(QObject):
+    def __init__(self, plot: Any) -> None:
+        super().__init__(plot)
+        changed.connect(self.restyle)
+        self.restyle()
+
+    def restyle(self) -> None:
+        plot: Any = self.parent()
+        plot.setBackground(colours().paper)
+        for side in ("left", "bottom", "right", "top"):
+            plot.getAxis(side).setPen(colours().line)
+            plot.getAxis(side).setTextPen(colours().muted)
+        legend = plot.getPlotItem().legend
+        if legend is not None:
+            legend.setLabelTextColor(colours().ink)
+            for _, label in legend.items:
+                label.setText(label.text, color=colours().ink)
+
+
+def style_plot(plot: Any) -> None:
+    """Make a pyqtgraph `PlotWidget` follow the theme from now on. Add its legend first."""
+    plot.setMenuEnabled(False)
+    plot.hideButtons()
+    _PlotStyle(plot)

@@ -1,0 +1,215 @@
+"""A scrolling grid of small pictures. Only the visible ones are ever looked at."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import (
+    QEvent,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRect,
+    QRectF,
+    QSize,
+    QStringListModel,
+    Qt,
+)
+from PySide6.QtGui import QFont, QFontMetrics, QHelpEvent, QPainter, QPixmap
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QFrame,
+    QListView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QToolTip,
+)
+
+from digitpad.arrays import Array
+from digitpad_app.window import theme
+from digitpad_app.window.pictures import draw_badge, draw_card, pixmap
+from digitpad_app.window.widgets import tooltip
+
+_GAP = 6
+_PADDING = 6
+_FACES_KEPT = 400
+
+
+@dataclass(frozen=True)
+class Tile:
+    pixels: Array
+    """A bitmap, or grey or colour pixels."""
+    label: str
+    caption: str = ""
+    """Beside the label: a distance, say."""
+    footer: str = ""
+    """Under both, where the view has room for footers."""
+    tip: str = ""
+    own: bool = False
+    faded: bool = False
+
+
+class _TilePainter(QStyledItemDelegate):
+    def __init__(self, view: QListView, footers: bool) -> None:
+        super().__init__(view)
+        self.tile_at: Callable[[int], Tile] | None = None
+        self._view = view
+        self._font = QFont(view.font())
+        self._font.setPointSizeF(self._font.pointSizeF() * 0.9)
+        self._metrics = QFontMetrics(self._font)
+        self._line = self._metrics.height() + 2
+        self._footers = footers
+        self._faces: dict[tuple[object, ...], QPixmap] = {}
+        self.set_side(64)
+
+    def set_side(self, side: int) -> None:
+        self._side = side
+        self.cell = self.cell_for(side)
+        self._card = self.cell - QSize(_GAP, _GAP)
+        self.forget_faces()
+
+    def cell_for(self, side: int) -> QSize:
+        width = max(side, self._metrics.horizontalAdvance("yours x0.00") * self._footers)
+        height = side + 2 + self._line * (1 + self._footers)
+        return QSize(width + 2 * _PADDING + _GAP, height + 2 * _PADDING + _GAP)
+
+    def forget_faces(self) -> None:
+        self._faces.clear()
+
+    def sizeHint(
+        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> QSize:
+        return self.cell
+
+    def paint(
+        self,
+        painter: QPainter,
+        option: QStyleOptionViewItem,
+        index: QModelIndex | QPersistentModelIndex,
+    ) -> None:
+        assert self.tile_at
+        tile, box = self.tile_at(index.row()), option.rect
+        selected = bool(option.state & QStyle.StateFlag.State_Selected)
+        painter.drawPixmap(box.topLeft(), self._face(tile, selected))
+        if tile.caption:
+            painter.setFont(self._font)
+            painter.setPen(theme.colours().ink)
+            place = self._text_line(0).translated(box.topLeft())
+            painter.drawText(place, _RIGHT, tile.caption)
+
+    def _text_line(self, number: int) -> QRect:
+        top = _PADDING + self._side + 3 + number * self._line
+        return QRect(_PADDING, top, self._card.width() - 2 * _PADDING, self._line)
+
+    def _face(self, tile: Tile, selected: bool) -> QPixmap:
+        """All of a tile but its caption, which changes with every move of the pen."""
+        ratio = self._view.devicePixelRatioF()
+        looks = (tile.label, tile.footer, bool(tile.caption), tile.own, tile.faded, selected, ratio)
+        key = (tile.pixels.tobytes(), *looks)
+        if key not in self._faces:
+            if len(self._faces) >= _FACES_KEPT:
+                del self._faces[next(iter(self._faces))]
+            self._faces[key] = self._paint_face(tile, selected, ratio)
+        return self._faces[key]
+
+    def _paint_face(self, tile: Tile, selected: bool, ratio: float) -> QPixmap:
+        colours = theme.colours()
+        face = QPixmap(self._card * ratio)
+        face.setDevicePixelRatio(ratio)
+        face.fill(Qt.GlobalColor.transparent)
+        with QPainter(face) as painter:
+            edge = colours.accent if selected else colours.good if tile.own else None
+            card = QRectF(0, 0, self._card.width(), self._card.height())
+            draw_card(painter, card, edge, 3 if selected else 2 if tile.own else 1)
+            painter.setOpacity(0.3 if tile.faded else 1)
+            left = (self._card.width() - self._side) // 2
+            painter.drawPixmap(left, _PADDING, pixmap(tile.pixels, self._side, ratio))
+            painter.setFont(self._font)
+            self._paint_badge(painter, tile)
+            if self._footers:
+                painter.setOpacity(1)
+                painter.setPen(colours.good if tile.own else colours.muted)
+                line = self._text_line(1)
+                painter.drawText(line, _LEFT, self._elided(tile.footer, line.width()))
+        return face
+
+    def _paint_badge(self, painter: QPainter, tile: Tile) -> None:
+        badge = self._text_line(0)
+        room = badge.width() - (self._metrics.horizontalAdvance("0.000") if tile.caption else 0)
+        text = tile.label if len(tile.label) < 2 else self._elided(tile.label, room - 8)
+        badge.setWidth(max(self._line, self._metrics.horizontalAdvance(text) + 6))
+        draw_badge(painter, QRectF(badge), tile.label, text)
+
+    def _elided(self, text: str, width: int) -> str:
+        return self._metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
+
+
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class TileView(QListView):
+    """Qt's own list holds the names, so that 100,000 tiles cost no call into Python."""
+
+    def __init__(self, side: int = 64, footers: bool = True) -> None:
+        super().__init__()
+        self._names = QStringListModel(self)
+        self._painter = _TilePainter(self, footers)
+        self.setModel(self._names)
+        self.setItemDelegate(self._painter)
+        self.setFlow(QListView.Flow.LeftToRight)
+        self.setWrapping(True)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setUniformItemSizes(True)
+        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.verticalScrollBar().setSingleStep(24)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.viewport().setAutoFillBackground(False)
+        self.set_side(side)
+        theme.changed.connect(self._restyle)
+
+    def set_side(self, side: int) -> None:
+        """The pictures' size. Multiples of 32 keep a bitmap's pixels square."""
+        self._painter.set_side(side)
+        self.setGridSize(self._painter.cell)
+
+    def fit_side(self, count: int, sides: tuple[int, ...]) -> None:
+        """Take the first of `sides` at which `count` tiles need no scrolling, or else the last."""
+        width = self.width() - self.verticalScrollBar().sizeHint().width() - 2
+        for side in sides:
+            cell = self._painter.cell_for(side)
+            if (width // cell.width()) * (self.height() // cell.height()) >= count:
+                break
+        if cell != self.gridSize():
+            self.set_side(side)
+
+    def show_tiles(self, names: list[str], tile_at: Callable[[int], Tile]) -> None:
+        """`names` are what a screen reader says; `tile_at(row)` is called as tiles come in view."""
+        self._painter.tile_at = tile_at
+        self._names.setStringList(names)
+
+    def count(self) -> int:
+        return self._names.rowCount()
+
+    def tile(self, row: int) -> Tile:
+        assert self._painter.tile_at
+        return self._painter.tile_at(row)
+
+    def select_row(self, row: int) -> None:
+        self.setCurrentIndex(self._names.index(row))
+
+    def selected_rows(self) -> list[int]:
+        spans = self.selectionModel().selection()
+        return sorted(row for span in spans for row in range(span.top(), span.bottom() + 1))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and (index := self.indexAt(event.pos())).isValid():
+            tile = self.tile(index.row())
+            QToolTip.showText(event.globalPos(), tooltip(tile.tip or index.data()), self)
+            return True
+        return super().viewportEvent(event)
+
+    def _restyle(self) -> None:
+        self._painter.forget_faces()
+        self.viewport().update()

@@ -1,0 +1,110 @@
+"""Small pieces that every tab uses. Text from a user's files always stays plain text."""
+
+from collections.abc import Callable
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QProgressBar,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from digitpad_app.window.tasks import Worker
+
+STRETCH = None
+"""In `row` and `column`: the place that takes up spare room."""
+
+
+def label(text: str = "", *, wrap: bool = False, muted: bool = False) -> QLabel:
+    made = QLabel(text)
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setWordWrap(wrap)
+    if muted:
+        made.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+    return made
+
+
+def heading(text: str) -> QLabel:
+    made = label(text)
+    font = made.font()
+    font.setBold(True)
+    made.setFont(font)
+    return made
+
+
+def tooltip(text: str) -> str:
+    """`text` as a tooltip that wraps, and in which markup means nothing."""
+    return "<qt>" + escape(text).replace("\n", "<br>") + "</qt>"
+
+
+def describe(widget: QWidget, name: str, help_text: str = "") -> None:
+    """Give a widget its name for screen readers, and the tooltip that explains it."""
+    widget.setAccessibleName(name)
+    if help_text:
+        widget.setAccessibleDescription(help_text)
+        widget.setToolTip(tooltip(help_text))
+
+
+def button(text: str, pressed: Callable[[], object], help_text: str = "") -> QPushButton:
+    made = QPushButton(text)
+    made.setAutoDefault(False)
+    describe(made, text.replace("&", ""), help_text)
+    made.clicked.connect(pressed)
+    return made
+
+
+def _filled(layout: QBoxLayout, parts: tuple[QWidget | QLayout | None, ...]) -> QBoxLayout:
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(6)
+    for part in parts:
+        if part is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        elif part is not None:
+            layout.addWidget(part)
+    return layout
+
+
+def row(*parts: QWidget | QLayout | None) -> QBoxLayout:
+    return _filled(QHBoxLayout(), parts)
+
+
+def column(*parts: QWidget | QLayout | None) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts)
+
+
+def panel(layout: QLayout, margin: int = 0) -> QWidget:
+    made = QWidget()
+    layout.setContentsMargins(margin, margin, margin, margin)
+    made.setLayout(layout)
+    return made
+
+
+class ProgressRow(QWidget):
+    """A worker's progress bar with its Cancel button, visible only while it is busy."""
+
+    def __init__(self, worker: Worker) -> None:
+        super().__init__()
+        self._bar = QProgressBar()
+        describe(self._bar, "Progress")
+        self.cancel_button = button("Cancel", worker.cancel)
+        self.setLayout(row(self._bar, self.cancel_button))
+        worker.busy_changed.connect(self._show_busy)
+        worker.progressed.connect(self._show_progress)
+        self.hide()
+
+    def _show_busy(self, busy: bool) -> None:
+        self._bar.setRange(0, 0)
+        self.setVisible(busy)
+
+    def _show_progress(self, done: int, total: int) -> None:
+        self._bar.setRange(0, total)
+        self._bar.setValue(done)
