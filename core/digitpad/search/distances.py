@@ -1,0 +1,211 @@
+"""The distance between one query and one exemplar, on bits, on bytes and on floats.
+
+    hamming    the number of positions where x and y differ
+    jaccard    |x XOR y| / |x OR y|, and 0 between two empty sets
+    cosine     1 - x.y / (|x| |y|), and 1 when either is all zeros
+    minkowski  (sum of |x - y|^p)^(1/p); manhattan is p = 1, euclidean p = 2
+    chebyshev  the largest |x - y|
+
+Every function may give up and return infinity once it knows that the result exceeds `limit`.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.extending import overload
+
+from digitpad.arrays import Array
+from digitpad.jit import inlined_step, step
+from digitpad.search.simd import (
+    absolute,
+    bit_counts,
+    fill,
+    larger,
+    largest,
+    load,
+    smaller,
+    total,
+    view,
+    widen,
+)
+
+DISTANCES = ("hamming", "jaccard", "cosine", "manhattan", "euclidean", "chebyshev", "minkowski")
+HAMMING, JACCARD, COSINE, MANHATTAN, EUCLIDEAN, CHEBYSHEV, MINKOWSKI = range(len(DISTANCES))
+
+BYTE_RUN = 64
+"""Rows of bits and of bytes are padded with zeros to a multiple of this many bytes."""
+
+SLACK = 1 + 1e-9
+"""Widens a bound so that rounding can never rule out an exemplar that ties."""
+
+_WORD_RUN = BYTE_RUN // 8
+_FLOAT_RUN = 8
+_FLOATS_BETWEEN_CHECKS = 64
+
+
+@inlined_step
+def from_bit_counts(kind: int, shared: int, in_query: int, in_exemplar: int) -> float:
+    """A distance between sets of bits. It falls with `shared` and rises with `in_exemplar`."""
+    differing = in_query + in_exemplar - 2 * shared
+    if kind == HAMMING:
+        return float(differing)
+    if kind == CHEBYSHEV:
+        return 1.0 if differing > 0 else 0.0
+    if kind == JACCARD:
+        return differing / (differing + shared) if differing > 0 else 0.0
+    # One division of whole numbers, so that equal ratios give equal floats.
+    return 1.0 - math.sqrt(shared * shared / (in_query * in_exemplar)) if shared else 1.0
+
+
+@inlined_step
+def _on_bits(kind: int, exemplars: Array, row: int, queries: Array, query: int) -> float:
+    words = queries.shape[1]
+    shared = in_query = in_exemplar = fill(0, _WORD_RUN)
+    for at in range(0, words, _WORD_RUN):
+        x = view(load(exemplars, 8 * (row * words + at), BYTE_RUN), np.int64)
+        y = load(queries, query * words + at, _WORD_RUN)
+        if kind == HAMMING:
+            in_exemplar = in_exemplar + bit_counts(x ^ y)  # gives the same in one count
+        else:
+            shared = shared + bit_counts(x & y)
+            in_query = in_query + bit_counts(y)
+            in_exemplar = in_exemplar + bit_counts(x)
+    return from_bit_counts(kind, total(shared), total(in_query), total(in_exemplar))
+
+
+@inlined_step
+def _on_bytes(
+    kind: int, powers: Array, exemplars: Array, row: int, queries: Array, query: int, limit: float
+) -> float:
+    width = queries.shape[1]
+    x_at, y_at = row * width, query * width
+    if kind == MINKOWSKI:
+        return _minkowski_on_bytes(powers, exemplars, row, queries, query, limit)
+    bound = limit * limit * SLACK if kind == EUCLIDEAN else limit
+    so_far = 0
+    for at in range(0, width, BYTE_RUN):
+        x, y = load(exemplars, x_at + at, BYTE_RUN), load(queries, y_at + at, BYTE_RUN)
+        if kind == CHEBYSHEV:
+            so_far = max(so_far, largest(larger(x, y) - smaller(x, y)))
+        elif kind == MANHATTAN:
+            so_far += total(absolute(widen(x, np.int32) - widen(y, np.int32)))
+        else:
+            gaps = widen(x, np.int32) - widen(y, np.int32)
+            so_far += total(gaps * gaps)
+        if so_far > bound:
+            return math.inf
+    return math.sqrt(so_far) if kind == EUCLIDEAN else float(so_far)
+
+
+@step
+def _minkowski_on_bytes(
+    powers: Array, exemplars: Array, row: int, queries: Array, query: int, limit: float
+) -> float:
+    """`powers` holds |gap|^p for each gap from -255 to 255, then p."""
+    p = powers[-1]
+    bound = limit**p * SLACK
+    so_far = 0.0
+    for at in range(0, queries.shape[1], 4):
+        four = 0.0
+        for offset in range(4):
+            column = np.uint64(at + offset)
+            gap = np.int64(exemplars[row, column]) - np.int64(queries[query, column])
+            four += powers[np.uint64(gap + 255)]
+        so_far += four
+        if so_far > bound:
+            return math.inf
+    return float(so_far ** (1 / p))
+
+
+@inlined_step
+def _on_floats(
+    kind: int, powers: Array, exemplars: Array, row: int, queries: Array, query: int, limit: float
+) -> float:
+    if kind == HAMMING or kind == COSINE:  # noqa: SIM109 (a tuple is slower to compile)
+        return _unbounded_on_floats(kind, exemplars[row], queries[query])
+    width = queries.shape[1]
+    in_runs = width - width % _FLOAT_RUN
+    bound = limit * limit * SLACK if kind == EUCLIDEAN else limit
+    so_far = 0.0
+    for first in range(0, in_runs, _FLOATS_BETWEEN_CHECKS):
+        lanes = fill(0.0, _FLOAT_RUN)
+        for at in range(first, min(first + _FLOATS_BETWEEN_CHECKS, in_runs), _FLOAT_RUN):
+            x = widen(load(exemplars, row * width + at, _FLOAT_RUN), np.float64)
+            gaps = absolute(x - load(queries, query * width + at, _FLOAT_RUN))
+            if kind > EUCLIDEAN:
+                lanes = larger(lanes, gaps)
+            else:
+                lanes = lanes + (gaps * gaps if kind == EUCLIDEAN else gaps)
+        so_far = max(so_far, largest(lanes)) if kind > EUCLIDEAN else so_far + total(lanes)
+        if so_far > bound:
+            return math.inf
+    for at in range(in_runs, width):
+        gap = abs(exemplars[row, np.uint64(at)] - queries[query, np.uint64(at)])
+        if kind > EUCLIDEAN:
+            so_far = max(so_far, gap)
+        else:
+            so_far += gap * gap if kind == EUCLIDEAN else gap
+    if so_far > bound:
+        return math.inf
+    if kind == MINKOWSKI and so_far > 0:
+        return _minkowski_on_floats(powers[-1], exemplars[row], queries[query], so_far, limit)
+    return math.sqrt(so_far) if kind == EUCLIDEAN else so_far
+
+
+@step
+def _minkowski_on_floats(p: float, x: Array, y: Array, widest_gap: float, limit: float) -> float:
+    """Measured in units of the widest gap, so that no power overflows however large p is."""
+    bound = (limit / widest_gap * SLACK) ** p
+    so_far = 0.0
+    for at in range(len(x)):
+        so_far += (abs(x[at] - y[at]) / widest_gap) ** p
+        if so_far > bound:
+            return math.inf
+    return float(widest_gap * so_far ** (1 / p))
+
+
+@step
+def _unbounded_on_floats(kind: int, x: Array, y: Array) -> float:
+    differing = xy = xx = yy = 0.0
+    for at in range(len(x)):
+        value = np.float64(x[at])
+        differing += value != y[at]
+        xy += value * y[at]
+        xx += value * value
+        yy += y[at] * y[at]
+    if kind == HAMMING:
+        return differing
+    if xx == 0 or yy == 0:
+        return 1.0
+    return 1.0 - math.copysign(math.sqrt(min(xy / xx * (xy / yy), 1.0)), xy)
+
+
+def distance(
+    kind: int, powers: Array, exemplars: Array, row: int, queries: Array, query: int, limit: float
+) -> float:
+    """From `queries[query]` to `exemplars[row]`. The queries' type says what the values are."""
+    raise TypeError("distance() exists in kernels only")
+
+
+@overload(distance, jit_options={"_nrt": False, "forceinline": True})  # type: ignore[untyped-decorator]
+def _by_query_type(
+    kind: Any, powers: Any, exemplars: Any, row: Any, queries: Any, query: Any, limit: Any
+) -> Any:
+    def on_bits(
+        kind: Any, powers: Any, exemplars: Any, row: Any, queries: Any, query: Any, limit: Any
+    ) -> Any:
+        return _on_bits(kind, exemplars, row, queries, query)
+
+    def on_bytes(
+        kind: Any, powers: Any, exemplars: Any, row: Any, queries: Any, query: Any, limit: Any
+    ) -> Any:
+        return _on_bytes(kind, powers, exemplars, row, queries, query, limit)
+
+    def on_floats(
+        kind: Any, powers: Any, exemplars: Any, row: Any, queries: Any, query: Any, limit: Any
+    ) -> Any:
+        return _on_floats(kind, powers, exemplars, row, queries, query, limit)
+
+    return {types.int64: on_bits, types.uint8: on_bytes, types.float64: on_floats}[queries.dtype]

@@ -1,0 +1,67 @@
+"""The k nearest exemplars found so far for each query, and the order that defines "nearest".
+
+Exemplars are ordered by distance, then feature values, then label, so the result depends on
+neither the order of the rows nor the order in which a search visits them. Rows that agree in all
+three go by row number. A shortlist is a row of `distances` and of `rows`: a heap with the worst
+entry first, which starts out as infinite distances.
+"""
+
+import math
+
+from digitpad.arrays import Array
+from digitpad.jit import inlined_step, step
+
+
+@step
+def _wins_tie(exemplars: Array, labels: Array, row: int, other: int) -> bool:
+    for column in range(exemplars.shape[1]):
+        if exemplars[row, column] != exemplars[other, column]:
+            return bool(exemplars[row, column] < exemplars[other, column])
+    return bool(labels[row] < labels[other] if labels[row] != labels[other] else row < other)
+
+
+@inlined_step
+def _precedes(
+    exemplars: Array, labels: Array, distance: float, row: int, other_distance: float, other: int
+) -> bool:
+    if distance != other_distance or distance == math.inf:
+        return distance < other_distance
+    return _wins_tie(exemplars, labels, row, other)
+
+
+@step
+def _replace_worst(
+    exemplars: Array, labels: Array, distances: Array, rows: Array, size: int, new: float, row: int
+) -> None:
+    at = 0
+    while 2 * at + 1 < size:
+        child = 2 * at + 1
+        if child + 1 < size:
+            right = child + 1
+            child += _precedes(
+                exemplars, labels, distances[child], rows[child], distances[right], rows[right]
+            )
+        if not _precedes(exemplars, labels, new, row, distances[child], rows[child]):
+            break
+        distances[at], rows[at] = distances[child], rows[child]
+        at = child
+    distances[at], rows[at] = new, row
+
+
+@inlined_step
+def offer(
+    exemplars: Array, labels: Array, distances: Array, rows: Array, new: float, row: int
+) -> None:
+    """Put an exemplar on one query's shortlist if it belongs there."""
+    if _precedes(exemplars, labels, new, row, distances[0], rows[0]):
+        _replace_worst(exemplars, labels, distances, rows, len(rows), new, row)
+
+
+@step
+def sort_nearest_first(exemplars: Array, labels: Array, distances: Array, rows: Array) -> None:
+    """Turn every query's finished heap into a sorted list."""
+    for query in range(len(rows)):
+        for last in range(rows.shape[1] - 1, 0, -1):
+            moved, row = distances[query, last], rows[query, last]
+            distances[query, last], rows[query, last] = distances[query, 0], rows[query, 0]
+            _replace_worst(exemplars, labels, distances[query], rows[query], last, moved, row)
