@@ -59,12 +59,12 @@ def list_set(path: Path) -> Listing:
         path.stat()
         if not path.is_file():
             raise InputError(f"{path}: is not a file or a folder")
-        file = _file(path, path.name)
+        file = file_member(path, path.name)
         if is_archive(file):
             members = unpack(file, PurePosixPath())
             return Listing(str(path), members, members)
         beside = [
-            _file(other, other.name)
+            file_member(other, other.name)
             for other in path.parent.iterdir()
             if _COMPANION.search(other.name) and other.is_file()
         ]
@@ -121,11 +121,11 @@ def _folder_members(folder: Path) -> list[Member]:
         path = Path(name)
         # A dangling link stays, to be reported; a pipe or a device would block its reader.
         if path.is_file() or not path.exists():
-            members.append(_file(path, path.relative_to(folder).as_posix()))
+            members.append(file_member(path, path.relative_to(folder).as_posix()))
             check_samples(len(members), str(folder))
     return members
 
 
-def _file(path: Path, inside: str) -> Member:
+def file_member(path: Path, inside: str) -> Member:
     size = path.stat().st_size if path.exists() else 0
     return Member(PurePosixPath(inside), str(path), size, partial(path.open, "rb"), path)

@@ -12,10 +12,10 @@ from PIL import Image
 from digitpad.arrays import Array, Bitmap
 from digitpad.bitmap.normalise import normalise
 from digitpad.datasets.formats.npz import write_npz
-from digitpad.datasets.listing import list_set
+from digitpad.datasets.listing import file_member
 from digitpad.datasets.manifest import MANIFEST, Entry, format_manifest, read_manifest
 from digitpad.datasets.open import open_dataset
-from digitpad.datasets.part import Part
+from digitpad.datasets.part import DataSet, Part
 from digitpad.datasets.pictures import Normalised
 from digitpad.errors import InputError
 from digitpad.ink.text_bitmap import format_bitmap
@@ -76,10 +76,10 @@ def write_bitmaps(
 
 
 def import_samples(
-    store: Store, path: str | PathLike[str], progress: Progress = silent
+    store: Store, source: str | PathLike[str] | DataSet, progress: Progress = silent
 ) -> Imported:
     """Teach every sample of an export, or of any labelled set, that is not already taught."""
-    part = open_dataset(path, progress).whole
+    part = (source if isinstance(source, DataSet) else open_dataset(source, progress)).whole
     damaged = list(part.damaged)
     offered = list(_new_samples(part, damaged, progress))
     added = store.add_missing(offered)
@@ -108,7 +108,7 @@ def _check_replaceable(folder: Path) -> None:
         return
     ours: set[Path] = set()
     if (folder / MANIFEST).is_file():
-        manifest = list_set(folder / MANIFEST).members[0]
+        manifest = file_member(folder / MANIFEST, MANIFEST)
         ours = {folder / name for name in (MANIFEST, *read_manifest(manifest))}
         ours |= {file.parent for file in ours}
     if any(entry not in ours and entry.name != ".DS_Store" for entry in folder.rglob("*")):

@@ -21,7 +21,7 @@ from digitpad.home import data_dir
 from digitpad.ink.strokes import Drawing, drawing_to_json
 from digitpad.store.database import Database, StoreError, Unusable
 
-__all__ = ["FILE_NAME", "NewSample", "Removed", "Sample", "Store", "StoreError"]
+__all__ = ["FILE_NAME", "NewSample", "Removed", "Sample", "Store", "StoreError", "checked_text"]
 
 FILE_NAME = "samples.sqlite"
 MAX_TEXT_LENGTH = 100
@@ -65,8 +65,8 @@ class NewSample(NamedTuple):
             raise InputError(f"a bitmap has shape (32, 32), not {bitmap.shape}")
         return cls(
             f"taught-{secrets.token_hex(6)}",
-            _checked(label, "label"),
-            _checked(writer, "writer's name") if writer and writer.strip() else None,
+            checked_text(label, "label"),
+            checked_text(writer, "writer's name") if writer and writer.strip() else None,
             pack(bitmap).tobytes(),
             None if drawing is None else drawing_to_json(drawing),
             None if ink is None else _as_png(ink),
@@ -131,7 +131,7 @@ class Store:
         with self._database.writing() as connection:
             _row(connection, id)
             connection.execute(
-                "UPDATE samples SET label = ? WHERE id = ?", (_checked(label, "label"), id)
+                "UPDATE samples SET label = ? WHERE id = ?", (checked_text(label, "label"), id)
             )
 
     def remove(self, ids: Iterable[str]) -> Removed:
@@ -188,7 +188,7 @@ def _row(connection: sqlite3.Connection, id: str) -> tuple[Any, ...]:
     return row
 
 
-def _checked(text: str, what: str) -> str:
+def checked_text(text: str, what: str) -> str:
     text = " ".join(str(text).split())
     if not text or len(text) > MAX_TEXT_LENGTH or _UNPRINTABLE.search(text):
         raise InputError(

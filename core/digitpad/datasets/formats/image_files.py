@@ -27,6 +27,10 @@ from digitpad.ink.text_bitmap import holds_rows
 from digitpad.progress import Progress
 
 _KEPT_PIXELS = 128 * 128
+_IMAGE_START = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|GIF8|II\*\0|MM\0\*|BM.{4}\0{4}|RIFF.{4}WEBP|.{4}ftyp(?:hei|mif)",
+    re.DOTALL,
+)
 _SAMPLE_STEM = re.compile(r"(?:.+_)?[0-9]+")
 
 
@@ -57,7 +61,7 @@ def find(listing: Listing) -> list[Section]:
         if member.inside.name == MANIFEST
         for path, entry in read_manifest(member).items()
     }
-    members = [member for member in listing.members if _is_sample(member)]
+    members = [member for member in listing.members if holds_image(member)]
     if not members:
         return []
     paths = [member.inside for member in members]
@@ -83,13 +87,15 @@ def find(listing: Listing) -> list[Section]:
     ]
 
 
-def _is_sample(member: Member) -> bool:
+def holds_image(member: Member) -> bool:
+    if member.plain.suffix in IMAGE_SUFFIXES:
+        return True
     if member.plain.suffix == ".txt":
         # Not a README; but a numbered file is a sample however damaged it is.
         return bool(_SAMPLE_STEM.fullmatch(member.plain.stem)) or (
             member.size <= MAX_TEXT_BYTES and holds_rows(member.head.decode("ascii", "ignore"))
         )
-    return member.plain.suffix in IMAGE_SUFFIXES
+    return bool(_IMAGE_START.match(member.head))
 
 
 def _read(files: list[_File], progress: Progress) -> Part:

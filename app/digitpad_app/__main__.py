@@ -1,0 +1,3 @@
+from digitpad_app.cli import main
+
+main()

@@ -1,0 +1,69 @@
+"""The table of commands, and what all of them do on failure."""
+
+import io
+import sys
+from collections.abc import Sequence
+from typing import Annotated, NoReturn
+
+import typer
+
+from digitpad.errors import InputError
+from digitpad_app.cli import evaluate, exemplars, lab, open_window, predict
+from digitpad_app.cli.options import examples
+from digitpad_app.cli.output import warn
+
+app = typer.Typer(
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"digitpad {version('digitpad')}")
+        raise typer.Exit
+
+
+@app.callback(
+    invoke_without_command=True,
+    epilog=examples(
+        "digitpad",
+        "digitpad predict photo.jpg",
+        "digitpad read scans/ --csv numbers.csv",
+        "digitpad evaluate digits.zip --k 3 --metric hamming",
+        "digitpad teach 7 my-seven.png",
+    ),
+)
+def digitpad(
+    context: typer.Context,
+    version: Annotated[
+        bool,
+        typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True),
+    ] = False,
+) -> None:
+    """Read handwritten digits by their nearest neighbours. With no command, open the pad."""
+    if context.invoked_subcommand is None:
+        open_window.open_pad(None)
+
+
+for module in (open_window, predict, evaluate, exemplars, lab):
+    module.register(app)
+
+
+def run(arguments: Sequence[str] | None) -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A file name or a label may hold characters that the terminal's encoding lacks.
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(arguments, prog_name="digitpad")
+    except InputError as error:
+        warn(str(error))
+    except MemoryError:
+        warn("there is not enough memory for this input")
+    except OSError as error:
+        warn(f"{error.filename or 'the output'}: {(error.strerror or str(error)).lower()}")
+    sys.exit(1)

@@ -1,0 +1,190 @@
+"""`evaluate`: the error on a labelled set."""
+
+import math
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from digitpad.features.metrics import METRICS
+from digitpad.recognition.settings import Settings
+from digitpad_app.cli.options import (
+    Json,
+    K,
+    P,
+    SetPath,
+    Smoothing,
+    Taught,
+    TrainSet,
+    Vote,
+    examples,
+    one_of,
+    settings_of,
+)
+from digitpad_app.cli.output import (
+    coloured,
+    counted,
+    failing_as,
+    plain,
+    progress_bar,
+    report_damage,
+    report_labels,
+    say,
+    say_json,
+    say_table,
+    warn,
+)
+
+if TYPE_CHECKING:
+    from digitpad.recognition.evaluation import Evaluation, Trial
+
+_RAW_METRIC = "euclidean"
+_WIDEST_MATRIX = 26
+
+Metric = Annotated[
+    str | None,
+    one_of(
+        METRICS,
+        "--metric",
+        help="What makes two digits near",
+        show_default=f"{Settings.metric}, or {_RAW_METRIC} with --raw",
+    ),
+]
+
+
+def register(app: typer.Typer) -> None:
+    app.command(
+        epilog=examples(
+            "digitpad evaluate digits.zip --k 3 --metric hamming --vote majority --raw",
+            "digitpad evaluate mnist/ --train builtin",
+            "digitpad evaluate my-class/ --per-file --json",
+        )
+    )(evaluate)
+
+
+def evaluate(
+    path: SetPath,
+    k: K = Settings.k,
+    metric: Metric = None,
+    p: P = Settings.p,
+    smoothing: Smoothing = Settings.smoothing,
+    vote: Vote = Settings.vote,
+    train: TrainSet = None,
+    taught: Taught = False,
+    raw: Annotated[
+        bool, typer.Option("--raw", help="Compare samples' own pixels, without normalising.")
+    ] = False,
+    per_file: Annotated[
+        bool, typer.Option("--per-file", help="First print each sample's answer and label.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Measure the error on a labelled set.
+
+    A set with training and test parts is used that way, unless --train is given. Any other set is
+    tested against the built-in exemplars.
+    """
+    metric = metric or (_RAW_METRIC if raw else Settings.metric)
+    settings = settings_of(k, metric, p, smoothing, vote, taught)
+    from digitpad.recognition import evaluation
+    from digitpad.recognition.raw import RAW_METRICS
+
+    if raw and metric not in RAW_METRICS:
+        raise typer.BadParameter(f"--raw works with {', '.join(RAW_METRICS)}, but not {metric}")
+    if raw and taught:
+        raise typer.BadParameter("--raw cannot count taught samples, which are normalised")
+    with failing_as(path, as_json):
+        with progress_bar("Reading") as progress:
+            trial = evaluation.open_trial(path, train, progress)
+        _introduce(trial, as_json)
+        with progress_bar("Evaluating") as progress:
+            result = evaluation.evaluate(trial, settings, raw=raw, progress=progress)
+    if per_file:
+        _say_samples(result, as_json)
+    if as_json:
+        say_json(_record(result))
+    else:
+        _say_report(result)
+    raise typer.Exit(bool(result.damaged))
+
+
+def _introduce(trial: "Trial", as_json: bool) -> None:
+    from digitpad.datasets.part import Part
+
+    if isinstance(trial.train, Part):
+        report_labels("training on", trial.train.label_counts())
+    counts = trial.test.label_counts()
+    report_labels("testing", counts)
+    if unknown := counts.keys() - set(trial.train.labels.tolist()):
+        warn(
+            f"no exemplar has the label {min(unknown)!r}, so "
+            f"{counted(sum(counts[label] for label in unknown), 'sample')} cannot be read rightly"
+        )
+    for note in trial.notes:
+        warn(note)
+    report_damage(trial.damaged, as_json)
+
+
+def _say_samples(result: "Evaluation", as_json: bool) -> None:
+    from digitpad.recognition.scores import NO_ANSWER
+
+    columns = (result.names.tolist(), result.true.tolist(), result.predicted.tolist())
+    for name, label, digit in zip(*columns, strict=True):
+        if as_json:
+            say_json({"file": name, "label": label, "digit": None if digit == NO_ANSWER else digit})
+        else:
+            mark = "" if digit == label else coloured("  wrong", "red")
+            say(plain(f"{name}: predicted {digit}, true {label}") + mark)
+
+
+def _record(result: "Evaluation") -> dict[str, Any]:
+    return {
+        "samples": result.samples,
+        "errors": result.errors,
+        "error_rate": result.error_rate,
+        "interval": result.interval,
+        "confusion": result.confusion,
+        "precision": result.precision,
+        "recall": result.recall,
+        "ties": result.ties,
+        "verdicts": result.verdict_shares,
+        "sure_accuracy": result.sure_accuracy,
+        "damaged": len(result.damaged),
+        # JSON has no infinity, which p may be.
+        "settings": {
+            name: "inf" if value == math.inf else value for name, value in result.used.items()
+        },
+    }
+
+
+def _say_report(result: "Evaluation") -> None:
+    low, high = result.interval
+    headline = f"{counted(result.errors, 'error')} in {counted(result.samples, 'sample')}"
+    say(coloured(f"{headline}: {result.error_rate:.2%}", bold=True))
+    say(f"95% interval: {low:.2%} to {high:.2%}")
+    say(f"Decided by a tie: {counted(result.ties, 'answer')}")
+    if shares := result.verdict_shares:
+        say("Verdicts: " + ", ".join(f"{name} {share:.1%}" for name, share in shares.items()))
+    if result.sure_accuracy is not None:
+        say(f"Right when sure: {result.sure_accuracy:.2%}")
+    if result.damaged:
+        say(coloured(f"Left out as damaged: {counted(len(result.damaged), 'sample')}", "red"))
+    used = (f"{name} {_word(value)}" for name, value in result.used.items() if value is not None)
+    say(plain(f"Settings: {', '.join(used)}"))
+    say()
+    columns = result.labels if len(result.labels) <= _WIDEST_MATRIX else []
+    say_table(
+        ["true \\ read" if columns else "label", *columns, "precision", "recall"],
+        (
+            [
+                label,
+                *(str(row.get(column, ".")) for column in columns),
+                "-" if (precision := result.precision[label]) is None else f"{precision:.1%}",
+                f"{result.recall[label]:.1%}",
+            ]
+            for label, row in result.confusion.items()
+        ),
+    )
+
+
+def _word(value: object) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)

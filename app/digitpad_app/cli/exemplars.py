@@ -1,0 +1,189 @@
+"""`teach` and `exemplars`: the user's own samples."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from digitpad.arrays import Ink
+from digitpad.errors import InputError
+from digitpad_app.cli.options import Files, Force, Json, examples, one_of, with_consent
+from digitpad_app.cli.output import (
+    counted,
+    failing_as,
+    plain,
+    progress_bar,
+    report_bad_file,
+    report_damage,
+    report_labels,
+    say,
+    say_json,
+    say_table,
+    warn,
+)
+
+if TYPE_CHECKING:
+    from digitpad.recognition.recognizer import Lesson
+
+_FORMATS = ("txt", "png", "npz")
+
+
+def register(app: typer.Typer) -> None:
+    app.command(
+        epilog=examples("digitpad teach 7 seven.png", "digitpad teach 4 fours/ --writer Ada")
+    )(teach)
+    group = typer.Typer(
+        help="List, export, import or remove the samples that you have taught.",
+        epilog=examples(
+            "digitpad exemplars list",
+            "digitpad exemplars export mine.npz --format npz",
+            "digitpad exemplars import mine.npz",
+            "digitpad exemplars remove taught-3f9c2a71b0de",
+        ),
+        no_args_is_help=True,
+    )
+    for name, command in (
+        ("list", list_),
+        ("export", export),
+        ("import", import_),
+        ("remove", remove),
+    ):
+        group.command(name)(command)
+    app.add_typer(group, name="exemplars")
+
+
+def teach(
+    label: Annotated[str, typer.Argument(metavar="LABEL", help="What the images show.")],
+    files: Files,
+    writer: Annotated[
+        str | None, typer.Option("--writer", metavar="NAME", help="Whose handwriting it is.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Keep images as exemplars of LABEL. They count from the next answer on."""
+    from digitpad.ink.decode import IMAGE_SUFFIXES
+    from digitpad.recognition.batch import find_images, map_pages
+    from digitpad.recognition.recognizer import Recognizer
+    from digitpad.store.samples import StoreError, checked_text
+
+    if label.lower().endswith((*IMAGE_SUFFIXES, ".txt")):
+        raise typer.BadParameter(f"the label comes first, as in: digitpad teach 7 {label}")
+    try:
+        checked_text(label, "label")
+    except InputError as error:
+        raise typer.BadParameter(str(error)) from error
+    recognizer = Recognizer()
+
+    def teach_page(ink: Ink) -> "Lesson | InputError":
+        try:
+            return recognizer.teach_ink(ink, label, writer)
+        except InputError as error:
+            return error
+
+    failed = False
+    for result in map_pages(find_images(files), teach_page):
+        lesson = result.answer
+        if lesson is None or isinstance(lesson, InputError):
+            failed = True
+            report_bad_file(result.file, result.error or f"{result.file}: {lesson}", as_json)
+            if isinstance(lesson, StoreError):
+                break
+        else:
+            _say_lesson(result.file, lesson, as_json)
+    raise typer.Exit(failed)
+
+
+def _say_lesson(file: str, lesson: "Lesson", as_json: bool) -> None:
+    id, label = lesson.sample.id, lesson.sample.label
+    if as_json:
+        say_json({"file": file, "id": id, "label": label, "contradicts": lesson.contradicts})
+    else:
+        say(plain(f"{file}: taught as {label} ({id})"))
+    if lesson.contradicts is not None:
+        warn(
+            f"{file}: contradicts its neighbours, which say {lesson.contradicts}. "
+            f"If {label} was a slip: digitpad exemplars remove {id}"
+        )
+
+
+def list_(as_json: Json = False) -> None:
+    """List the taught samples, oldest first."""
+    from digitpad.store.samples import Store
+
+    store = Store()
+    with failing_as(str(store.path), as_json):
+        samples = store.samples()
+    if as_json:
+        for sample in samples:
+            say_json({"id": sample.id, "label": sample.label, "writer": sample.writer})
+        return
+    if samples:
+        rows = ([sample.id, sample.label, sample.writer or ""] for sample in samples)
+        say_table(["id", "label", "writer"], rows)
+    warn(f"{counted(len(samples), 'taught sample')} in {store.path}")
+
+
+def export(
+    path: Annotated[str, typer.Argument(metavar="PATH", help="A new folder, or an .npz file.")],
+    format: Annotated[
+        str | None, one_of(_FORMATS, "--format", help="Without it, npz for PATH.npz, else txt")
+    ] = None,
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Write the taught samples as a data set."""
+    from digitpad.store.exchange import export_samples
+    from digitpad.store.samples import Store
+
+    chosen = format or ("npz" if Path(path).suffix.lower() == ".npz" else "txt")
+    with failing_as(path, as_json):
+        count = with_consent(
+            lambda overwrite: export_samples(Store(), path, chosen, overwrite), force
+        )
+    if as_json:
+        say_json({"file": path, "samples": count})
+    else:
+        say(plain(f"Exported {counted(count, 'sample')} to {path}"))
+
+
+def import_(
+    path: Annotated[str, typer.Argument(metavar="PATH", help="An export, or any labelled set.")],
+    as_json: Json = False,
+) -> None:
+    """Teach every sample of a set that is not taught already."""
+    from digitpad.datasets.open import open_dataset
+    from digitpad.store.exchange import import_samples
+    from digitpad.store.samples import Store
+
+    with failing_as(path, as_json), progress_bar("Importing") as progress:
+        dataset = open_dataset(path, progress)
+        report_labels(path, dataset.whole.label_counts())
+        for note in dataset.notes:
+            warn(note)
+        done = import_samples(Store(), dataset, progress)
+    report_damage(done.damaged, as_json)
+    if as_json:
+        counts = {"added": done.added, "already_there": done.already_there}
+        say_json({"file": path, **counts, "damaged": len(done.damaged)})
+    else:
+        say(
+            f"Added {counted(done.added, 'sample')}; {done.already_there:,} there already; "
+            f"{len(done.damaged):,} damaged"
+        )
+    raise typer.Exit(bool(done.damaged))
+
+
+def remove(
+    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="As `exemplars list` shows.")],
+    as_json: Json = False,
+) -> None:
+    """Remove taught samples: all of those named, or none if one is unknown."""
+    from digitpad.store.samples import Store
+
+    store = Store()
+    with failing_as(str(store.path), as_json):
+        count = len(store.remove(ids))
+    if as_json:
+        say_json({"removed": count})
+    else:
+        say(f"Removed {counted(count, 'sample')}")

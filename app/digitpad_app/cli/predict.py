@@ -1,0 +1,209 @@
+"""`predict` and `read`: files in, answers out."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Generic, TypeVar
+
+import typer
+
+from digitpad.recognition.prediction import Prediction
+from digitpad.recognition.settings import Settings
+from digitpad_app.cli import answers
+from digitpad_app.cli.answers import Wording
+from digitpad_app.cli.options import (
+    Files,
+    Force,
+    Json,
+    K,
+    MetricName,
+    P,
+    Smoothing,
+    Taught,
+    TrainSet,
+    Vote,
+    examples,
+    settings_of,
+    with_consent,
+)
+from digitpad_app.cli.output import (
+    failing_as,
+    plain,
+    progress_bar,
+    report_bad_file,
+    report_damage,
+    report_labels,
+    say,
+    say_json,
+    warn,
+)
+
+if TYPE_CHECKING:
+    from digitpad.recognition.batch import Result
+    from digitpad.recognition.recognizer import Recognizer
+
+T = TypeVar("T")
+
+_STANDARD_OUTPUT = ("-", "/dev/stdout")
+
+Csv = Annotated[
+    str | None,
+    typer.Option("--csv", metavar="OUT", help="Also write a table; - prints it instead."),
+]
+
+
+def register(app: typer.Typer) -> None:
+    app.command(
+        epilog=examples(
+            "digitpad predict photo.jpg --show",
+            "digitpad predict scans/ --csv answers.csv",
+            "digitpad predict a.png b.png --json --k 3 --metric hamming",
+        )
+    )(predict)
+    app.command(
+        epilog=examples("digitpad read meter.jpg", "digitpad read forms/ --csv numbers.csv")
+    )(read)
+
+
+def predict(
+    files: Files,
+    k: K = Settings.k,
+    metric: MetricName = Settings.metric,
+    p: P = Settings.p,
+    smoothing: Smoothing = Settings.smoothing,
+    vote: Vote = Settings.vote,
+    train: TrainSet = None,
+    taught: Taught = True,
+    show: Annotated[bool, typer.Option("--show", help="Draw the bitmap and neighbours.")] = False,
+    as_json: Json = False,
+    csv: Csv = None,
+    force: Force = False,
+) -> None:
+    """Read one digit from each image."""
+    settings = settings_of(k, metric, p, smoothing, vote, taught)
+    from digitpad.recognition.batch import predict_files
+
+    def sentence(prediction: Prediction) -> str:
+        tiles = show and prediction.neighbours and answers.drawn(prediction, settings.unit)
+        return answers.prediction_sentence(prediction) + (f"\n{tiles}" if tiles else "")
+
+    wording = Wording(sentence, answers.prediction_record, ("digit", "verdict", "confidence"))
+    _Batch(files, predict_files, wording, as_json, csv).run(settings, train, force)
+
+
+def read(
+    files: Files,
+    k: K = Settings.k,
+    metric: MetricName = Settings.metric,
+    p: P = Settings.p,
+    smoothing: Smoothing = Settings.smoothing,
+    vote: Vote = Settings.vote,
+    train: TrainSet = None,
+    taught: Taught = True,
+    as_json: Json = False,
+    csv: Csv = None,
+    force: Force = False,
+) -> None:
+    """Read whole numbers from each image, a line of writing a line."""
+    settings = settings_of(k, metric, p, smoothing, vote, taught)
+    from digitpad.numbers.reading import Reading, read_ink
+
+    from digitpad.recognition.batch import map_pages
+
+    def read_files(recognizer: "Recognizer", names: Iterable[str]) -> "Iterator[Result[Reading]]":
+        return map_pages(names, lambda ink: read_ink(ink, recognizer))
+
+    wording = Wording(answers.reading_sentence, answers.reading_record, ("text", "unsure"))
+    _Batch(files, read_files, wording, as_json, csv).run(settings, train, force)
+
+
+@dataclass
+class _Batch(Generic[T]):
+    paths: list[str]
+    work: "Callable[[Recognizer, Iterable[str]], Iterator[Result[T]]]"
+    wording: Wording[T]
+    as_json: bool
+    csv: str | None
+    failed: bool = False
+
+    def run(self, settings: Settings, train: str | None, force: bool) -> None:
+        from digitpad.store.spreadsheet import write_csv, write_rows
+
+        csv = self.csv
+        if csv in _STANDARD_OUTPUT and self.as_json:
+            raise typer.BadParameter("--json and --csv - cannot share standard output")
+        recognizer = self._recognizer(settings, train)
+        if csv is None:
+            for _ in self._rows(recognizer):
+                pass
+        elif csv in _STANDARD_OUTPUT:
+            write_rows(sys.stdout, self._rows(recognizer))
+            sys.stdout.flush()
+        else:
+            with_consent(
+                lambda overwrite: write_csv(csv, self._rows(recognizer), overwrite),
+                force or self._is_earlier_output(Path(csv)),
+            )
+        if recognizer.store_problem:
+            warn(f"{recognizer.store_problem}. These answers do without them")
+        raise typer.Exit(self.failed)
+
+    @property
+    def _header(self) -> list[str]:
+        return ["file", *self.wording.columns, "page", "error"]
+
+    def _is_earlier_output(self, path: Path) -> bool:
+        """Running a command again refreshes its table; `--csv *.png` must not eat an image."""
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return file.readline(200).strip() == ",".join(self._header).encode()
+
+    def _recognizer(self, settings: Settings, train: str | None) -> "Recognizer":
+        from digitpad.datasets.open import open_dataset
+        from digitpad.datasets.sections import Role
+        from digitpad.recognition.exemplars import BUILTIN, Exemplars
+        from digitpad.recognition.recognizer import Recognizer
+
+        if train is None or train == BUILTIN:
+            return Recognizer.of(settings)
+        with failing_as(train, self.as_json), progress_bar("Reading exemplars") as progress:
+            dataset = open_dataset(train, progress, Role.TRAIN)
+            report_labels(train, dataset.whole.label_counts())
+            report_damage(dataset.whole.damaged, as_json=False)
+            for note in dataset.notes:
+                warn(note)
+            return Recognizer.of(settings, Exemplars.of_part(dataset.whole, progress, dataset.name))
+
+    def _rows(self, recognizer: "Recognizer") -> Iterator[list[object]]:
+        """Do the work, printing each answer as it comes and yielding it as a row of the table."""
+        from digitpad.recognition.batch import find_images
+
+        header = self._header
+        yield [*header]
+        # Counting a tree twice is worth it only for a bar that somebody sees.
+        total = sum(1 for _ in find_images(self.paths)) if sys.stderr.isatty() else 0
+        done = 0
+        with progress_bar("Reading") as progress:
+            for result in self.work(recognizer, find_images(self.paths)):
+                record = self._report(result)
+                yield [record.get(column) for column in header]
+                done += result.page in (None, 1)
+                progress(done, total)
+
+    def _report(self, result: "Result[T]") -> dict[str, object]:
+        record: dict[str, object] = {"file": result.file}
+        if result.page:
+            record["page"] = result.page
+        if result.answer is None:
+            self.failed = True
+            report_bad_file(result.file, str(result.error), self.as_json)
+            return record | {"error": result.error}
+        record |= self.wording.record(result.answer)
+        if self.as_json:
+            say_json(record)
+        elif self.csv not in _STANDARD_OUTPUT:
+            page = f", page {result.page}" if result.page else ""
+            say(f"{plain(result.file)}{page}: {self.wording.sentence(result.answer)}")
+        return record

@@ -1,0 +1,39 @@
+"""CSV files in which text stays text when a spreadsheet opens them."""
+
+import csv
+import re
+from collections.abc import Iterable, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import IO
+
+from digitpad.store.saving import replacing
+
+_FORMULA = re.compile(r"\s*[-=+@]|[\t\r]")
+_SIGNED_NUMBER = re.compile(r"[-+][0-9]*[.,]?[0-9]+")
+
+Rows = Iterable[Sequence[object]]
+
+
+def write_csv(path: str | PathLike[str], rows: Rows, overwrite: bool = False) -> None:
+    """Stream `rows`, header first, to a file that appears only once it is whole."""
+    with (
+        replacing(Path(path), overwrite) as scratch,
+        scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
+    ):
+        write_rows(file, rows)
+
+
+def write_rows(file: IO[str], rows: Rows) -> None:
+    plain, quoted = csv.writer(file), csv.writer(file, quoting=csv.QUOTE_ALL)
+    for row in rows:
+        cells = [_as_text(cell) for cell in row]
+        # Where the list separator is a semicolon, an unquoted one would start a new cell.
+        splits = any(isinstance(cell, str) and (";" in cell or "\t" in cell) for cell in cells)
+        (quoted if splits else plain).writerow(cells)
+
+
+def _as_text(cell: object) -> object:
+    if isinstance(cell, str) and _FORMULA.match(cell) and not _SIGNED_NUMBER.fullmatch(cell):
+        return "'" + cell
+    return cell
