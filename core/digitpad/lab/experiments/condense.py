@@ -1,0 +1,79 @@
+"""Shrink the training part, and plot what that costs beside keeping samples at random."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from digitpad.lab.condensing import condense, edit
+from digitpad.lab.encoding import train_and_test
+from digitpad.lab.report import RATE, Column, Line, Plot, Report, Table
+from digitpad.lab.splits import draw
+from digitpad.lab.stages import in_stages, stages
+from digitpad.lab.study import Study
+from digitpad.progress import Progress
+
+SIZES = 7
+PLOTTED_AT_LEAST = 2000
+"""A small set's curve goes on past the size that is kept."""
+
+_COLUMNS = (
+    Column("exemplars", "Exemplars", "{:,}"),
+    Column("share", "Share", "{:.1%}"),
+    Column("error_rate", "Error", RATE),
+    Column("random_error_rate", "Error of as many at random", RATE),
+)
+
+
+def run(study: Study, progress: Progress) -> Report:
+    study = study.drawn()
+    options = study.options
+    encoding, editing, ordering, testing = stages(progress, 1, 4, 4, 2)
+    train, test, _ = train_and_test(study, encoding)
+    edited = edit(train, editing)
+    fewest = min(max(len(set(train.labels)), options.settings.k), len(edited))
+    count = min(max(int(options.keep * len(train)), fewest), len(edited))
+    most = min(max(count, PLOTTED_AT_LEAST), len(edited))
+    order = edited[condense(train.take(edited), most, options.seed, ordering)]
+
+    steps = np.geomspace(max(fewest, min(count, most // 50)), most, SIZES).round().astype(int)
+    sizes = sorted({*steps.tolist(), count, len(train)})
+    records = []
+    for size, stage in in_stages(sizes, testing):
+        whole = size == len(train)
+        error = (train if whole else train.take(order[:size])).error_rate(test, stage)
+        at_random = train if whole else train.take(draw(train.labels, size, options.seed))
+        records.append(
+            {
+                "exemplars": size,
+                "share": size / len(train),
+                "error_rate": error,
+                "random_error_rate": error if whole else at_random.error_rate(test, stage),
+            }
+        )
+
+    result, before = records[sizes.index(count)], records[-1]["error_rate"]
+    lines = [
+        Line("Condensed", sizes, [record["error_rate"] for record in records]),
+        Line("At random", sizes, [record["random_error_rate"] for record in records]),
+    ]
+    kept = study.train.take(np.sort(order[:count])).exemplars()
+    return Report(
+        f"{count:,} of {len(train):,} exemplars kept: {result['error_rate']:.2%} error, "
+        f"against {before:.2%} with all of them.",
+        study.used() | {"keep": options.keep},
+        Table(_COLUMNS, records),
+        summary={
+            **result,
+            "full_exemplars": len(train),
+            "full_error_rate": before,
+            "edited_out": len(train) - len(edited),
+            "sizes": records,
+        },
+        plots=[Plot("Error against size", "exemplars", "test error", lines, log_x=True)],
+        notes=[
+            *study.notes,
+            *study.flattery((options.settings.metric,), study.test),
+            f"Editing dropped {len(train) - len(edited):,} that their neighbours outvote.",
+        ],
+        exemplars=replace(kept, name=f"{study.trained_on}, condensed", cells={}),
+    )

@@ -1,0 +1,62 @@
+"""The learning curve: error against the number of training samples."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from digitpad.features.metrics import METRICS
+from digitpad.lab.encoding import check_k, under_metrics
+from digitpad.lab.report import RATE, Column, Line, Plot, Report, Table
+from digitpad.lab.splits import draw
+from digitpad.lab.stages import in_stages
+from digitpad.lab.study import Study
+from digitpad.progress import Progress
+
+SIZES = 7
+DRAWS = 3
+
+_COLUMNS = (
+    Column("metric", "Metric"),
+    Column("train_samples", "Training samples", "{:,}"),
+    Column("error_rate", "Error", RATE),
+    Column("spread", "Spread", RATE),
+)
+
+
+def run(study: Study, progress: Progress) -> Report:
+    study = study.drawn()
+    options, everything = study.options, len(study.train)
+    check_k(options.settings.k, everything)
+    fewest = min(max(2 * len(set(study.train.labels)), options.settings.k), everything)
+    sizes = np.unique(np.geomspace(fewest, everything, SIZES).round().astype(int)).tolist()
+    trials = [(size, n) for size in sizes for n in range(1 if size == everything else DRAWS)]
+    errors = defaultdict(list)
+    for (size, number), stage in in_stages(trials, progress):
+        parts = [
+            study.train.fold(draw(study.train.labels, size, options.seed + number)),
+            study.test,
+        ]
+        for metric, (train, test), rest in under_metrics(study, parts, options.metrics, stage):
+            errors[metric, size].append(train.error_rate(test, rest))
+
+    records, lines = [], []
+    for metric in options.metrics:
+        means = [float(np.mean(errors[metric, size])) for size in sizes]
+        spreads = [float(np.std(errors[metric, size])) for size in sizes]
+        lines.append(Line(METRICS[metric].label, sizes, means, spreads))
+        records += [
+            {"metric": metric, "train_samples": size, "error_rate": mean, "spread": spread}
+            for size, mean, spread in zip(sizes, means, spreads, strict=True)
+        ]
+    best = min(lines, key=lambda line: line.y[-1])
+    notes = [*study.notes, *study.flattery(options.metrics, study.test)]
+    if "learned" in options.metrics:
+        notes.append("The learned metric has a head start: its network has seen many more digits.")
+    return Report(
+        f"{best.name} goes from {best.y[0]:.2%} error with {sizes[0]:,} training samples "
+        f"to {best.y[-1]:.2%} with {sizes[-1]:,}.",
+        study.used("metric") | {"metrics": ",".join(options.metrics), "draws": DRAWS},
+        Table(_COLUMNS, records),
+        plots=[Plot("Learning curve", "training samples", "test error", lines, log_x=True)],
+        notes=notes,
+    )

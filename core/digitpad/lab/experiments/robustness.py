@@ -1,0 +1,143 @@
+"""Error as the test samples are spoilt more and more, with and without normalisation.
+
+Writing is put on a sheet of paper and spoilt there. With normalisation the sheet takes the path
+of any image; without, its middle 32x32 pixels are thresholded where they lie. A photograph is
+spoilt as it is, and normalising it evens out its brightness and contrast.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from digitpad.arrays import SIDE, Array
+from digitpad.bitmap.bits import unpack
+from digitpad.datasets.part import Part
+from digitpad.datasets.pictures import Normalised, Picture, Pixels
+from digitpad.features.metrics import METRICS
+from digitpad.lab.encoding import check_k, under_metrics
+from digitpad.lab.perturbations import PERTURBATIONS
+from digitpad.lab.report import RATE, Column, Gallery, Line, Plot, Record, Report, Table
+from digitpad.lab.samples import Samples, unstacked
+from digitpad.lab.splits import draw
+from digitpad.lab.stages import in_stages, stages
+from digitpad.lab.study import Study
+from digitpad.progress import Progress
+
+TESTED = 100
+MARGIN = 12
+"""The paper round a bitmap, so that no perturbation pushes ink off the sheet."""
+
+_TRIALS = [(name, amount) for name, kind in PERTURBATIONS.items() for amount in kind.amounts]
+_COLUMNS = (
+    Column("perturbation", "Perturbation"),
+    Column("amount", "Amount", "{:g}"),
+    Column("metric", "Metric"),
+    Column("error_rate", "Error, normalised", RATE),
+    Column("plain_error_rate", "Error, not normalised", RATE),
+)
+
+
+@dataclass(frozen=True)
+class _Way:
+    """The training samples and how a spoilt image is read, with or without normalisation."""
+
+    train: Samples
+    read: Callable[[Array], Picture]
+
+
+def run(study: Study, progress: Progress) -> Report:
+    study = study.drawn(test=False)
+    options = study.options
+    check_k(options.settings.k, len(study.train))
+    study = replace(study, test=study.test.take(draw(study.test.labels, TESTED, options.seed)))
+    spoiling, testing = stages(progress, 1, 5)
+    clean, zoom, ways = _on_paper(study) if options.on_bitmaps else _as_photographs(study)
+    batches = [clean]
+    for (name, amount), _ in in_stages(_TRIALS, spoiling):
+        rng = np.random.default_rng(options.seed)  # the same directions at every amount
+        spoilt = PERTURBATIONS[name].apply(clean / np.float32(255), amount, zoom, rng)
+        batches.append(np.rint(spoilt * 255).astype(np.uint8))
+
+    errors: dict[str, list[Array]] = {metric: [] for metric in options.metrics}
+    labels = np.tile(study.test.labels, len(batches))
+    for way, stage in in_stages(ways, testing):
+        tested = _samples([way.read(image) for batch in batches for image in batch], labels)
+        clouds = under_metrics(study, [way.train, tested], options.metrics, stage)
+        for metric, (train, test), rest in clouds:
+            k, vote = options.settings.k, options.settings.vote
+            wrong = train.nearest(test, k, rest).vote(k, vote)[0] != labels
+            errors[metric].append(wrong.reshape(len(batches), -1).mean(axis=1))
+
+    records = _records(errors)
+    means = {metric: np.mean(rates, axis=1) for metric, rates in errors.items()}
+    best = min(means, key=lambda metric: means[metric][0])
+    captions = ["clean", *(f"{name} {amount:g}" for name, amount in _TRIALS)]
+    return Report(
+        f"{METRICS[best].label} holds up best: {means[best][0]:.1%} mean error with "
+        f"normalisation, and {means[best][1]:.1%} without.",
+        study.used("metric") | {"metrics": ",".join(options.metrics)},
+        Table(_COLUMNS, records),
+        plots=[_plot(name, options.metrics, records) for name in PERTURBATIONS],
+        gallery=Gallery("Examples", captions, [unstacked(batch[0]) for batch in batches]),
+        notes=[*study.notes, *study.flattery(options.metrics, study.test)],
+    )
+
+
+def _on_paper(study: Study) -> tuple[Array, float, list[_Way]]:
+    def where_it_lies(sheet: Array) -> Picture:
+        return Normalised(sheet[MARGIN:-MARGIN, MARGIN:-MARGIN, 0] < 128)
+
+    bitmaps = unpack(study.test.exemplars().packed)
+    paper = ~np.pad(bitmaps, ((0, 0), (MARGIN, MARGIN), (MARGIN, MARGIN)))
+    ways = [_Way(study.train, _as_it_is), _Way(study.train, where_it_lies)]
+    return paper[..., None] * np.uint8(255), 1, ways
+
+
+def _as_photographs(study: Study) -> tuple[Array, float, list[_Way]]:
+    evened = _samples(
+        [_evened(image) for image in study.train.images(study.shape)], study.train.labels
+    )
+    ways = [_Way(evened, _evened), _Way(study.train, _as_it_is)]
+    return study.test.images(study.shape), max(study.shape[:2]) / SIDE, ways
+
+
+def _as_it_is(image: Array) -> Picture:
+    return Pixels(unstacked(image))
+
+
+def _evened(image: Array) -> Picture:
+    standard = (image - image.mean()) / (image.std() + 1)
+    return _as_it_is(np.clip(128 + 48 * standard, 0, 255).astype(np.uint8))
+
+
+def _samples(pictures: list[Picture], labels: Array) -> Samples:
+    return Samples(Part.of([""] * len(labels), labels, pictures))
+
+
+def _records(errors: dict[str, list[Array]]) -> list[Record]:
+    return [
+        {
+            "perturbation": name,
+            "amount": amount,
+            "metric": metric,
+            "error_rate": float(normalised[batch]),
+            "plain_error_rate": float(plain[batch]),
+        }
+        for name, kind in PERTURBATIONS.items()
+        for metric, (normalised, plain) in errors.items()
+        for amount in (0, *kind.amounts)
+        for batch in [_TRIALS.index((name, amount)) + 1 if amount else 0]
+    ]
+
+
+def _plot(name: str, metrics: tuple[str, ...], records: list[Record]) -> Plot:
+    lines = []
+    for metric in metrics:
+        own = [r for r in records if (r["perturbation"], r["metric"]) == (name, metric)]
+        label, amounts = METRICS[metric].label, [r["amount"] for r in own]
+        lines.append(Line(label, amounts, [r["error_rate"] for r in own]))
+        plain = [r["plain_error_rate"] for r in own]
+        lines.append(Line(f"{label}, not normalised", amounts, plain, dashed=True))
+    styles = ("normalised", "not normalised")
+    return Plot(name.capitalize(), PERTURBATIONS[name].unit, "error", lines, styles=styles)

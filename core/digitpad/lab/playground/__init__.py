@@ -1,0 +1,1 @@
+"""Classifiers on points in a plane, where every decision can be drawn."""

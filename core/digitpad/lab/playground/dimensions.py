@@ -1,0 +1,30 @@
+"""The curse of dimensionality: in enough dimensions, all points are about equally far."""
+
+from functools import cache
+
+import numpy as np
+
+from digitpad.lab.cloud import Cloud
+from digitpad.lab.report import Line, Plot
+
+DIMENSIONS = tuple(2**power for power in range(11))
+POINTS = 200
+QUERIES = 20
+
+
+@cache
+def converging_distances(p: float) -> Plot:
+    """The nearest and farthest of random points in a unit cube, over the mean distance to them."""
+    rng = np.random.default_rng(0)
+    nearest, farthest = [], []
+    for dimensions in DIMENSIONS:
+        cloud = Cloud.in_lp(rng.random((POINTS, dimensions)), p)
+        distances = cloud.nearest(
+            Cloud.in_lp(rng.random((QUERIES, dimensions)), p), POINTS
+        ).distances
+        relative = distances / distances.mean(axis=1, keepdims=True)
+        nearest.append(float(relative[:, 0].mean()))
+        farthest.append(float(relative[:, -1].mean()))
+    lines = [Line("farthest", DIMENSIONS, farthest), Line("nearest", DIMENSIONS, nearest)]
+    title = "Near and far converge"
+    return Plot(title, "dimensions", "distance / mean", lines, percent=False, log_x=True)

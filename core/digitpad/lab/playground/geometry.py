@@ -1,0 +1,44 @@
+"""Shapes and changes of coordinates in the plane."""
+
+import numpy as np
+
+from digitpad.arrays import Array
+from digitpad.lab.playground.points import Place, View
+
+
+def to_polar(xy: Array, centre: Place) -> Array:
+    """Rows of (x, y) to rows of (radius, angle in radians) about `centre`."""
+    x, y = (xy - centre).T
+    return np.column_stack([np.hypot(x, y), np.arctan2(y, x)])
+
+
+def from_polar(polar: Array, centre: Place) -> Array:
+    """The way back. What `to_polar` cannot give moves to the nearest place that it can."""
+    radius, angle = np.maximum(polar[:, 0], 0), np.clip(polar[:, 1], -np.pi, np.pi)
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)]) + centre
+
+
+def ball(centre: Array, radius: float, p: float) -> Array:
+    """The closed outline of the places at Lp distance `radius` from `centre`.
+
+    A diamond for p = 1, a circle for p = 2, a square for p = infinity.
+    """
+    angles = np.linspace(0, 2 * np.pi, 8 * 24 + 1)  # eighths of a turn, so corners stay sharp
+    rays = np.column_stack([np.cos(angles), np.sin(angles)])
+    outline: Array = centre + radius * rays / np.linalg.norm(rays, p, axis=1, keepdims=True)
+    return outline
+
+
+def mesh(view: View, lines: int = 13, steps: int = 60) -> Array:
+    """Straight lines across the view in both directions: (2 * lines, steps, 2)."""
+    across, along = np.linspace(0, view.side, lines), np.linspace(0, view.side, steps)
+    level = np.stack(np.meshgrid(along, across), axis=-1)
+    return np.concatenate([level, level[..., ::-1]]) + view.corner
+
+
+def borders(regions: Array) -> Array:
+    """True for each cell of a 2-D grid whose value differs from the cell before or below it."""
+    edge = np.zeros(regions.shape, bool)
+    edge[1:] = regions[1:] != regions[:-1]
+    edge[:, 1:] |= regions[:, 1:] != regions[:, :-1]
+    return edge

@@ -1,0 +1,185 @@
+"""The training and test samples of an experiment, with the options that suit them."""
+
+from dataclasses import dataclass, replace
+from os import PathLike
+
+import numpy as np
+
+from digitpad.arrays import SIDE, Array
+from digitpad.datasets.open import open_dataset, open_part
+from digitpad.datasets.part import DataSet, Part
+from digitpad.datasets.sections import Role
+from digitpad.errors import InputError
+from digitpad.lab.options import BITMAP, PLAIN_METRICS, Options
+from digitpad.lab.report import Record
+from digitpad.lab.samples import Samples, Shape
+from digitpad.lab.splits import draw, hold_out
+from digitpad.progress import Progress, silent
+from digitpad.recognition.exemplars import BUILTIN, Exemplars, Train, builtin
+
+Data = str | PathLike[str] | DataSet | Exemplars
+"""`builtin`, the path of a data set, or samples already loaded."""
+
+TEST_SHARE = 0.2
+MOST_HELD_OUT = 2000
+LARGEST_KEPT_SIDE = 64
+_GLANCE = 40
+
+
+@dataclass(frozen=True)
+class Study:
+    name: str
+    trained_on: str
+    train: Samples
+    test: Samples
+    options: Options
+    """With the features and metrics settled."""
+    shape: Shape
+    """What images are brought to before features are taken from them."""
+    notes: tuple[str, ...]
+    damaged: tuple[str, ...]
+
+    def drawn(self, test: bool = True) -> "Study":
+        """At most `options.samples` of each part, or of the training part alone."""
+        limit, notes = self.options.samples, list(self.notes)
+        parts = {"training": self.train, "test": self.test}
+        for name, part in parts.items():
+            if limit and len(part) > limit and (test or part is self.train):
+                parts[name] = part.take(draw(part.labels, limit, self.options.seed))
+                notes.append(f"{limit:,} of the {len(part):,} {name} samples were drawn at random.")
+        return replace(self, train=parts["training"], test=parts["test"], notes=tuple(notes))
+
+    def used(self, *chosen_by_experiment: str) -> Record:
+        """The settings that every report states, less those that its experiment varies."""
+        options, settings = self.options, self.options.settings
+        used = {
+            "set": self.name,
+            "train": self.trained_on,
+            "train_samples": len(self.train),
+            "test_samples": len(self.test),
+            "features": ",".join(options.features),
+            "k": settings.k,
+            "metric": settings.metric,
+            "vote": settings.vote,
+            "p": settings.p if np.isfinite(settings.p) else "inf",
+            "seed": options.seed,
+        }
+        if options.on_bitmaps:
+            used["smoothing"] = settings.smoothing
+        else:
+            size = f"{self.shape[1]}x{self.shape[0]}"
+            used |= {"size": size, "standardise": options.standardise, "pca": options.pca}
+        return {key: value for key, value in used.items() if key not in chosen_by_experiment}
+
+    def flattery(self, metrics: tuple[str, ...], scored: Samples, what: str = "test") -> list[str]:
+        """A warning, if the learned metric is scored on samples that its network was trained on."""
+        if "learned" not in metrics:
+            return []
+        known = np.isin(_digests(scored.exemplars().packed), _digests(builtin().packed))
+        if known.mean() < 0.1:
+            return []
+        return [
+            f"The learned metric's network was trained on the built-in exemplars, and "
+            f"{known.mean():.0%} of these {what} samples are among them, which flatters it. "
+            "Judge it on other handwriting."
+        ]
+
+
+def open_study(
+    data: Data, options: Options, train: Train | None = None, progress: Progress = silent
+) -> Study:
+    """A set with two parts is used as it is, one with a single part is split.
+
+    With `train`, that gives the training samples, and `data` only the test samples.
+    """
+    opened = _open(data, progress)
+    notes = list(opened.notes) if isinstance(opened, DataSet) else []
+    trained_on = opened.name
+    exemplars = builtin() if train == BUILTIN else train
+    testing = Samples(opened if isinstance(opened, Exemplars) else opened.test or opened.whole)
+    if isinstance(exemplars, Exemplars) and exemplars is not opened:
+        training, trained_on = Samples(exemplars), exemplars.name
+    elif isinstance(exemplars, str | PathLike):
+        training, trained_on = Samples(open_part(exemplars, Role.TRAIN, progress)), str(exemplars)
+    elif isinstance(opened, DataSet) and opened.train is not None:
+        training = Samples(opened.train)
+    else:
+        training, testing = _divide(testing, options.seed, notes)
+
+    sources = (training.source, testing.source)
+    damaged = tuple({line: 0 for s in sources if isinstance(s, Part) for line in s.damaged})
+    if damaged:
+        notes.append(f"Left out as damaged: {len(damaged):,}, such as {damaged[0]}")
+    known = set(training.labels.tolist())
+    if len(known) < 2:
+        raise InputError(f"{trained_on}: the training samples need two labels or more")
+    if unknown := sorted(set(testing.labels.tolist()) - known):
+        notes.append(f"No training sample has these test labels: {', '.join(unknown[:10])}.")
+    glance = [training.image(row) for row in _spread_over(len(training))]
+    options = _settle(options, all(label.isdecimal() for label in known) or _on_paper(glance))
+    shape = _shape(glance)
+    return Study(opened.name, trained_on, training, testing, options, shape, tuple(notes), damaged)
+
+
+def suits_builtin(dataset: DataSet) -> bool:
+    """Whether a set is one part of digits, which `evaluate` tests against the pad's exemplars."""
+    return dataset.train is None and set(dataset.whole.labels.tolist()) <= set("0123456789")
+
+
+def _open(data: Data, progress: Progress) -> DataSet | Exemplars:
+    if isinstance(data, DataSet | Exemplars):
+        return data
+    return builtin() if data == BUILTIN else open_dataset(data, progress)
+
+
+def _divide(samples: Samples, seed: int, notes: list[str]) -> tuple[Samples, Samples]:
+    train, test = hold_out(samples, min(TEST_SHARE, MOST_HELD_OUT / len(samples)), seed)
+    how = "at random" if samples.writers is None else "by writer"
+    notes.append(f"The set has no test part, so {len(test):,} samples were held out {how}.")
+    return samples.take(train), samples.take(test)
+
+
+def _settle(options: Options, writing: bool) -> Options:
+    reshaped = options.standardise or options.pca > 0
+    features = options.features or ((BITMAP,) if writing and not reshaped else ("pixels",))
+    options = replace(options, features=tuple(dict.fromkeys(features)))
+    if options.on_bitmaps:
+        if reshaped:
+            raise InputError("standardising and PCA apply to features, not to the bitmap")
+        return replace(
+            options, metrics=options.metrics or ("learned", "hog", "euclidean", "hamming")
+        )
+    for metric in options.metrics:
+        if metric not in PLAIN_METRICS:
+            raise InputError(
+                f"the {metric} metric reads the bitmap; "
+                f"features are compared by {', '.join(PLAIN_METRICS)}"
+            )
+    if options.settings.metric not in PLAIN_METRICS:
+        options = replace(options, settings=replace(options.settings, metric="euclidean"))
+    return replace(options, metrics=options.metrics or ("manhattan", "euclidean", "cosine"))
+
+
+def _spread_over(count: int) -> list[int]:
+    return list(range(0, count, max(1, count // _GLANCE)))
+
+
+def _on_paper(images: list[Array]) -> bool:
+    """Writing lies on a ground of one colour, which a photograph of a thing does not."""
+    thinned = [image[:: len(image) // 100 + 1, :: len(image) // 100 + 1] for image in images]
+    gaps = [np.abs(np.atleast_3d(image) - np.median(image, axis=(0, 1))) for image in thinned]
+    return bool(np.mean([(gap.max(axis=2) < 24).mean() for gap in gaps]) > 0.55)
+
+
+def _shape(images: list[Array]) -> Shape:
+    """Small images of one size keep it, so that their pixels are the ones in the file."""
+    (height, width), *others = {image.shape[:2] for image in images}
+    if others or max(height, width) > LARGEST_KEPT_SIDE:
+        height = width = SIDE
+    return height, width, 3 if any(image.ndim == 3 for image in images) else 1
+
+
+def _digests(packed: Array) -> Array:
+    multipliers = np.random.default_rng(0).integers(2**63, size=32, dtype=np.uint64)
+    digests: Array = np.ascontiguousarray(packed).view(np.uint32) @ multipliers
+    return digests
