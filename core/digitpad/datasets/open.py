@@ -4,6 +4,7 @@ from os import PathLike
 from pathlib import Path
 
 from digitpad.datasets.listing import Listing, is_archive, list_set, unpack
+from digitpad.datasets.members import Member
 from digitpad.datasets.part import DataSet, Part
 from digitpad.datasets.readers import READERS
 from digitpad.datasets.sections import Role, Section, Unlabelled, role_of
@@ -11,6 +12,7 @@ from digitpad.errors import InputError
 from digitpad.progress import Progress, silent
 
 _MAX_ARCHIVES = 16
+_FILES_TO_DIAGNOSE = 16
 
 
 def open_dataset(
@@ -29,7 +31,8 @@ def open_dataset(
     wanted = {None: [train, test], Role.TRAIN: [train], Role.TEST: [test]}[only]
     parts = [part for sections in wanted if (part := _load(sections, progress, notes)) is not None]
     if not parts and only is not None:
-        parts = [part for s in (train, test) if (part := _load(s, progress, notes)) is not None]
+        other = _load(test if only is Role.TRAIN else train, progress, notes)
+        parts = [] if other is None else [other]
     if not parts:
         raise Unlabelled(notes[-1])
     name = Path(path).resolve().name
@@ -56,6 +59,7 @@ def _find(listing: Listing, notes: list[str], depth: int = 0) -> list[Section]:
             for format in finds
             if format != best
         ]
+        notes += [str(refusal) for refusal in refusals if not isinstance(refusal, Unlabelled)]
         return finds[best]
     archives = [member for member in listing.members if is_archive(member)]
     if len(archives) > 1 and not all(role_of(archive.inside) for archive in archives):
@@ -67,12 +71,19 @@ def _find(listing: Listing, notes: list[str], depth: int = 0) -> list[Section]:
         return _find(Listing(listing.name, members, members), notes, depth + 1)
     if refusals:
         raise refusals[0]
-    if len(listing.members) == 1:
-        # An unreadable file looks like no format at all, but the cause is another.
-        with listing.members[0].open() as stream:
-            if not stream.read(1 << 16):
-                raise InputError(f"{listing.members[0].name}: the file is empty")
+    for member in listing.members[:_FILES_TO_DIAGNOSE]:
+        _check_readable(member)
     raise InputError(f"{listing.name}: no data set found; digitpad reads {', '.join(READERS)}")
+
+
+def _check_readable(member: Member) -> None:
+    """An unreadable file looks like no format at all, but the user needs the real cause."""
+    with member.open() as stream:
+        start = stream.read(1 << 16)
+    if not start:
+        raise InputError(f"{member.name}: the file is empty")
+    if start.startswith(b"\x1f\x9d"):
+        raise InputError(f"{member.name}: is in the old .Z format; unpack it with `gzip -d` first")
 
 
 def _split(sections: list[Section]) -> tuple[list[Section], list[Section], list[Section]]:

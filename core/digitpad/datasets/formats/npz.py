@@ -19,8 +19,10 @@ from digitpad.datasets.part import Part
 from digitpad.datasets.pictures import Normalised, as_images
 from digitpad.datasets.sections import Section, Unlabelled
 from digitpad.errors import InputError
+from digitpad.ink.decode import IMAGE_SUFFIXES
 from digitpad.progress import Progress
 
+_FIRST_ENTRY = re.compile(rb"PK\x03\x04.{26}\w+\.npy", re.DOTALL)
 _OURS = "digitpad_format"
 _VERSION = 1
 _IMAGES = r"x|images?|imgs?|data|bitmaps|pixels|features|arr_0"
@@ -47,9 +49,15 @@ def find(listing: Listing) -> list[Section]:
     return [
         section
         for member in listing.members
-        if member.plain.suffix == ".npz"
+        if _is_npz(member)
         for section in _Arrays(member).sections()
     ]
+
+
+def _is_npz(member: Member) -> bool:
+    if member.plain.suffix in IMAGE_SUFFIXES:
+        return False
+    return member.plain.suffix == ".npz" or bool(_FIRST_ENTRY.match(member.head))
 
 
 class _Arrays:

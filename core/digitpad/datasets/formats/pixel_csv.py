@@ -60,7 +60,7 @@ def _is_table(member: Member, alone: bool) -> bool:
     if member.plain.suffix in {".csv", ".tsv"}:
         # Sets come with small tables of other things, such as Kaggle's sample_submission.csv.
         return alone or any(
-            len(re.findall(rb"[,;|\t]", line)) >= 15 for line in member.head.splitlines()
+            len(re.findall(rb"[,;|\t]| [0-9]", line)) >= 15 for line in member.head.splitlines()
         )
     return member.plain.suffix not in IMAGE_SUFFIXES and bool(_LONG_ROW.search(member.head[:16384]))
 
