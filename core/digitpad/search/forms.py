@@ -6,12 +6,21 @@ import numpy as np
 
 from digitpad.arrays import Array
 from digitpad.errors import InputError
-from digitpad.search.distances import BYTE_RUN
+from digitpad.search.distances import (
+    BYTE_RUN,
+    COSINE,
+    EUCLIDEAN,
+    HAMMING,
+    JACCARD,
+    MANHATTAN,
+    MINKOWSKI,
+)
 
 MAX_MAGNITUDE = 1e150
 """Beyond this, squares overflow."""
 
 _BLOCK_VALUES = 1 << 18
+_MAX_P_ON_BYTES = 100  # 255^p must fit in a float
 
 
 class Form(NamedTuple):
@@ -46,9 +55,9 @@ def as_matrix(values: object, name: str) -> Array:
     return matrix if matrix.dtype == np.float32 else matrix.astype(np.float64, copy=False)
 
 
-def blocks(matrix: Array) -> list[slice]:
+def blocks(matrix: Array, values: int = _BLOCK_VALUES) -> list[slice]:
     """Runs of rows that are small enough for their temporary copies to stay in the cache."""
-    size = max(_BLOCK_VALUES // matrix.shape[1], 1)
+    size = max(values // matrix.shape[1], 1)
     return [slice(start, start + size) for start in range(0, len(matrix), size)]
 
 
@@ -58,14 +67,6 @@ def _all_whole(matrix: Array) -> bool:
     return all((np.rint(matrix[rows]) == matrix[rows]).all() for rows in blocks(matrix))
 
 
-def whole_rows(matrix: Array, low: int, high: int) -> Array:
-    """Which rows hold nothing but whole numbers from `low` to `high`."""
-    fits: Array = (matrix >= low) & (matrix <= high)
-    if matrix.dtype.kind == "f":
-        fits &= np.rint(matrix) == matrix
-    return np.asarray(fits.all(axis=1))
-
-
 def frozen(array: Array) -> Array:
     """A contiguous, read-only view: numba would compile again for each other kind of array."""
     array = np.ascontiguousarray(array).view()
@@ -73,16 +74,66 @@ def frozen(array: Array) -> Array:
     return array
 
 
-def padded(matrix: Array) -> Array:
-    """Rows of bytes, lengthened with zeros to whole runs."""
+class Forms:
+    """The exemplars as they are, and as bits or bytes where that loses nothing.
+
+    A query takes the compact form if it too loses nothing by it, whatever else is in its batch.
+    """
+
+    def __init__(self, vectors: Array, kind: int, p: float, labels: Array, packed: bool) -> None:
+        powers = np.append(np.abs(np.arange(-255.0, 256)) ** min(p, _MAX_P_ON_BYTES), p)
+        self._plain = Form(kind, frozen(powers), frozen(vectors), frozen(labels))
+        self._packed, self._always_bits = packed, packed or kind == JACCARD
+        self._compact: Form | None = None
+        self.bits: Array | None = None
+        in_bytes, for_bits = vectors.dtype.itemsize == 1, kind in (HAMMING, COSINE)
+        if self._always_bits or (for_bits and in_bytes and vectors.view(np.uint8).max() <= 1):
+            self._range = 0, 1
+            self.bits = self._as_bits(vectors)
+            counted = HAMMING if kind in (MANHATTAN, EUCLIDEAN, MINKOWSKI) else kind
+            self._compact = self._plain._replace(kind=counted, exemplars=self.bits)
+        elif in_bytes and not for_bits and (kind != MINKOWSKI or p <= _MAX_P_ON_BYTES):
+            self._range = (-128, 127) if vectors.dtype == np.int8 else (0, 255)
+            self._compact = self._plain._replace(exemplars=self._as_bytes(vectors))
+
+    def encode(self, queries: Array) -> list[tuple[Array | slice, Form, Array]]:
+        """Groups of queries: which ones, the form that suits them, and their values in it."""
+        if self._compact is None:
+            return [self._plainly(queries, slice(None))]
+        same_bytes = self.bits is None and queries.dtype == self._plain.exemplars.dtype
+        if self._always_bits or same_bytes:
+            return [self._compactly(self._compact, queries, slice(None))]
+        low, high = self._range
+        fits = ((queries >= low) & (queries <= high) & (np.trunc(queries) == queries)).all(axis=1)
+        groups = [self._compactly(self._compact, queries, fits)] if fits.any() else []
+        return groups if fits.all() else [*groups, self._plainly(queries, ~fits)]
+
+    def _plainly(self, queries: Array, which: Array | slice) -> tuple[Array | slice, Form, Array]:
+        return which, self._plain, frozen(queries[which].astype(np.float64))
+
+    def _compactly(
+        self, form: Form, queries: Array, which: Array | slice
+    ) -> tuple[Array | slice, Form, Array]:
+        if self.bits is None:
+            return which, form, self._as_bytes(queries[which])
+        return which, form, self._as_bits(queries[which]).view(np.int64)
+
+    def _as_bits(self, matrix: Array) -> Array:
+        if not self._packed:
+            matrix = np.vstack([np.packbits(matrix[rows] != 0, axis=1) for rows in blocks(matrix)])
+        elif matrix.dtype != np.uint8:
+            raise InputError(f"packed bits must be uint8, not {matrix.dtype.name}")
+        return _padded(matrix)
+
+    def _as_bytes(self, matrix: Array) -> Array:
+        """int8 is shifted into uint8, which changes neither distances nor order."""
+        if self._range[0] == 0:
+            return _padded(matrix.astype(np.uint8, copy=False))
+        return _padded(matrix.astype(np.int8, copy=False).view(np.uint8) ^ np.uint8(128))
+
+
+def _padded(matrix: Array) -> Array:
     missing = -matrix.shape[1] % BYTE_RUN
     if missing:
         matrix = np.hstack([matrix, np.zeros((len(matrix), missing), np.uint8)])
     return frozen(matrix)
-
-
-def as_bytes(matrix: Array, least: int) -> Array:
-    """Whole numbers from `least` to `least + 255`, shifted into padded rows of uint8."""
-    if least == 0:
-        return padded(matrix.astype(np.uint8, copy=False))
-    return padded(matrix.astype(np.int8, copy=False).view(np.uint8) ^ np.uint8(128))

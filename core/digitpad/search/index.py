@@ -8,22 +8,19 @@ import numpy as np
 from digitpad.arrays import Array
 from digitpad.errors import InputError
 from digitpad.jit import CORES, in_parts
-from digitpad.search.distances import (
-    CHEBYSHEV,
-    COSINE,
-    DISTANCES,
-    EUCLIDEAN,
-    HAMMING,
-    JACCARD,
-    MANHATTAN,
-    MINKOWSKI,
-)
-from digitpad.search.forms import Form, as_bytes, as_matrix, blocks, frozen, padded, whole_rows
+from digitpad.search.cells import assign_cells
+from digitpad.search.distances import CHEBYSHEV, DISTANCES, EUCLIDEAN, MANHATTAN, MINKOWSKI
+from digitpad.search.forms import Forms, as_matrix
+from digitpad.search.panels import MAX_WIDTH
+from digitpad.search.planes import Planes
+from digitpad.search.pruning import Cells
 from digitpad.search.scan import empty_shortlists, scan, scan_for_one
 
 _POWERS = {MANHATTAN: 1.0, EUCLIDEAN: 2.0, CHEBYSHEV: math.inf}
-_MAX_P_ON_BYTES = 100  # 255^p must fit in a float
 _QUERIES_A_PART = 256
+_ROWS_WORTH_A_LAYOUT = 2048
+_QUERIES_WORTH_A_LAYOUT = 256
+_SMALLEST_BATCH = 32  # the pad asks for fewer at a time, and so never waits for a layout
 
 
 def check_count(value: object, name: str) -> int:
@@ -48,7 +45,11 @@ class Index:
     """Finds the nearest rows of `vectors`, ordered by distance, then values, then label.
 
     `vectors` is (n, d), or with `packed` holds bits as `numpy.packbits` gives them, as must the
-    queries then. It is not copied and must not change. `labels` are integer codes, one a row.
+    queries then. It is not copied and must not change. `labels` are integer codes, one a row, and
+    `cells` may bring a ready result of `assign_cells`.
+
+    A new index scans. `prepare`, or the arrival of a large batch, builds a faster layout that gives
+    the same results. All methods may be called from several threads.
     """
 
     def __init__(
@@ -60,90 +61,87 @@ class Index:
         cells: Array | None = None,
         packed: bool = False,
     ) -> None:
-        kind, self._p = check_distance(distance, p)
-        matrix = as_matrix(vectors, "the exemplars")
-        if len(matrix) == 0:
+        self._kind, self._p = check_distance(distance, p)
+        self._vectors = as_matrix(vectors, "the exemplars")
+        if len(self) == 0:
             raise InputError("there are no exemplars to search")
-        self._width, self._packed = matrix.shape[1], packed
-        codes = np.zeros(len(matrix), np.int64) if labels is None else np.asarray(labels, np.int64)
-        if codes.shape != (len(matrix),):
-            raise InputError(f"there are {len(matrix)} exemplars but labels of shape {codes.shape}")
-        powers = np.append(np.abs(np.arange(-255.0, 256)) ** min(self._p, _MAX_P_ON_BYTES), self._p)
-        self._plain = Form(kind, frozen(powers), frozen(matrix), frozen(codes))
-        self._least = -128 if matrix.dtype == np.int8 else 0
-        self._on_bits = packed or kind == JACCARD or (kind <= COSINE and _holds_bits(matrix))
-        self._compact = self._compact_form(kind, matrix)
+        for name, values in (("labels", labels), ("cells", cells)):
+            if values is not None and np.shape(values) != (len(self),):
+                shape = np.shape(values)
+                raise InputError(f"there are {len(self)} exemplars but {name} of shape {shape}")
+        codes = np.zeros(len(self), np.int64) if labels is None else np.asarray(labels, np.int64)
+        self._packed, self._assigned = packed, cells
+        self._forms = Forms(self._vectors, self._kind, self._p, codes, packed)
+        self._has_cells = (
+            self._kind == EUCLIDEAN and not packed and self._vectors.shape[1] <= MAX_WIDTH
+        )
+        self._planes: Planes | None = None
+        self._cells: Cells | None = None
+        self._asked_in_batches = 0
 
     def __len__(self) -> int:
-        return len(self._plain.exemplars)
+        return len(self._vectors)
 
-    def search(self, queries: object, k: int) -> tuple[Array, Array]:
-        """The distances (float64) and rows (int64) of each query's k nearest, both (q, k)."""
+    @property
+    def cell_count(self) -> int:
+        """How many cells an approximate search chooses from."""
+        return self._built_cells().count
+
+    def prepare(self) -> None:
+        """Build the faster layout now, if this distance and this many exemplars have one."""
+        if len(self) < _ROWS_WORTH_A_LAYOUT:
+            return
+        if self._has_cells:
+            self._built_cells()
+        elif self._forms.bits is not None and self._planes is None:
+            self._planes = Planes(self._forms.bits)
+
+    def search(self, queries: object, k: int, probes: int | None = None) -> tuple[Array, Array]:
+        """The distances (float64) and rows (int64) of each query's k nearest, both (q, k).
+
+        With `probes` the search is approximate: it stops after that many of the nearest cells, or
+        as many more as it takes to find k exemplars.
+        """
         k = check_count(k, "k")
         if k > len(self):
             raise InputError(f"k is {k}, but there are only {len(self)} exemplars")
         matrix = as_matrix(queries, "the queries")
-        if matrix.shape[1] != self._width:
+        count, width = matrix.shape
+        if width != self._vectors.shape[1]:
             raise InputError(
-                f"the queries have {matrix.shape[1]} features, but the exemplars {self._width}"
+                f"the queries have {width} features, but the exemplars {self._vectors.shape[1]}"
             )
-        distances, rows = empty_shortlists(len(matrix), k)
-        method = scan_for_one if len(matrix) == 1 else scan
+        if probes is not None:
+            probes = check_count(probes, "probes")
+            self._built_cells()
+        if count >= _SMALLEST_BATCH:
+            self._asked_in_batches += count
+            if self._asked_in_batches >= _QUERIES_WORTH_A_LAYOUT:
+                self.prepare()
+        distances, rows = empty_shortlists(count, k)
 
         def search_part(part: slice) -> None:
-            for which, form, encoded in self._encode(matrix[part]):
-                distances[part][which], rows[part][which] = method(form, encoded, k)
+            for which, form, encoded in self._forms.encode(matrix[part]):
+                if self._cells is not None:
+                    found = self._cells.search(form, encoded, matrix[part][which], k, probes)
+                elif self._planes is not None and form.exemplars is self._forms.bits:
+                    found = self._planes.search(form, encoded, k)
+                else:
+                    found = (scan_for_one if count == 1 else scan)(form, encoded, k)
+                distances[part][which], rows[part][which] = found
 
-        in_parts(search_part, len(matrix), min(len(matrix) // CORES or 1, _QUERIES_A_PART))
-        if self._packed and self._plain.kind in (EUCLIDEAN, MINKOWSKI):
+        in_parts(search_part, count, min(-(-count // CORES) or 1, _QUERIES_A_PART))
+        if self._packed and self._kind in (EUCLIDEAN, MINKOWSKI):
             distances **= 1 / self._p
         return distances, rows
 
-    def _compact_form(self, kind: int, matrix: Array) -> Form | None:
-        """The exemplars as bits or bytes, where that loses nothing."""
-        if self._on_bits:
-            counted = HAMMING if kind in (MANHATTAN, EUCLIDEAN, MINKOWSKI) else kind
-            return self._plain._replace(kind=counted, exemplars=self._bits(matrix))
-        too_steep = kind == MINKOWSKI and self._p > _MAX_P_ON_BYTES
-        if matrix.dtype.itemsize > 1 or kind <= COSINE or too_steep:
-            return None
-        return self._plain._replace(exemplars=as_bytes(matrix, self._least))
-
-    def _bits(self, matrix: Array) -> Array:
-        if self._packed and matrix.dtype != np.uint8:
-            raise InputError(f"packed bits must be uint8, not {matrix.dtype.name}")
-        if self._packed:
-            return padded(matrix)
-        return padded(
-            np.vstack([np.packbits(matrix[rows] != 0, axis=1) for rows in blocks(matrix)])
-        )
-
-    def _encode(self, queries: Array) -> list[tuple[Array | slice, Form, Array]]:
-        """Groups of queries (which ones, the form that suits them, and their values in it)."""
-        everything = slice(None)
-        if self._compact is None:
-            return [(everything, self._plain, frozen(queries.astype(np.float64)))]
-        if self._on_bits:
-            always = self._packed or self._plain.kind == JACCARD
-            fits = True if always else whole_rows(queries, 0, 1)
-        else:
-            always = queries.dtype == self._plain.exemplars.dtype
-            fits = True if always else whole_rows(queries, self._least, self._least + 255)
-        if np.all(fits):
-            return [(everything, self._compact, self._compact_queries(queries))]
-        rest = ~np.asarray(fits)
-        groups: list[tuple[Array | slice, Form, Array]] = [
-            (rest, self._plain, frozen(queries[rest].astype(np.float64)))
-        ]
-        if not rest.all():
-            groups.append((~rest, self._compact, self._compact_queries(queries[~rest])))
-        return groups
-
-    def _compact_queries(self, queries: Array) -> Array:
-        if self._on_bits:
-            return self._bits(queries).view(np.int64)
-        return as_bytes(queries, self._least)
-
-
-def _holds_bits(matrix: Array) -> bool:
-    return matrix.dtype.itemsize == 1 and matrix.view(np.uint8).max() <= 1
+    def _built_cells(self) -> Cells:
+        if not self._has_cells:
+            raise InputError(
+                "approximate search needs the Euclidean distance, "
+                f"on unpacked vectors of at most {MAX_WIDTH} features"
+            )
+        if self._cells is None:  # two threads at once would build the same thing twice, harmlessly
+            assigned = assign_cells(self._vectors) if self._assigned is None else self._assigned
+            self._cells = Cells(self._vectors, assigned)
+        return self._cells

@@ -17,18 +17,26 @@ class KNN:
     """Label each query by the vote of its `k` nearest exemplars.
 
     `metric` is hamming, jaccard, cosine, manhattan, euclidean, chebyshev or minkowski (with power
-    `p`), and `vote` is majority or distance. After `fit`, `classes_` holds the sorted labels.
+    `p`), and `vote` is majority or distance. The search is exact unless `probes` limits a Euclidean
+    one to that many cells. After `fit`, `classes_` holds the sorted labels.
     """
 
     classes_: Array
 
     def __init__(
-        self, k: int = 5, metric: str = "euclidean", vote: str = "distance", p: float = 2.0
+        self,
+        k: int = 5,
+        metric: str = "euclidean",
+        vote: str = "distance",
+        p: float = 2.0,
+        probes: int | None = None,
     ) -> None:
         check_count(k, "k")
         check_distance(metric, p)
         check_vote(vote)
-        self.k, self.metric, self.vote, self.p = k, metric, vote, p
+        if probes is not None:
+            check_count(probes, "probes")
+        self.k, self.metric, self.vote, self.p, self.probes = k, metric, vote, p, probes
         self._index: Index | None = None
 
     def fit(self, X: object, y: object) -> Self:
@@ -37,6 +45,7 @@ class KNN:
         classes, codes = _encode_labels(y)
         copy = exemplars if exemplars.flags.owndata and exemplars is not X else exemplars.copy()
         self._index = Index(copy, self.metric, self.p, labels=codes)
+        self._index.prepare()
         self.classes_, self._codes = classes, codes
         return self
 
@@ -44,7 +53,7 @@ class KNN:
         """The distances and row numbers of each query's neighbours, nearest first: (q, k) each."""
         if self._index is None:
             raise InputError("this KNN has no exemplars yet: call fit first")
-        return self._index.search(Q, self.k if k is None else k)
+        return self._index.search(Q, self.k if k is None else k, self.probes)
 
     def predict_proba(self, Q: object) -> Array:
         """Each label's share of the vote, shape (q, labels), in the order of `classes_`."""

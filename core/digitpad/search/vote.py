@@ -8,9 +8,11 @@ import numpy as np
 
 from digitpad.arrays import Array
 from digitpad.errors import InputError
+from digitpad.search.forms import blocks
 
 VOTES = ("majority", "distance")
-STEEPNESS = 8
+
+_VOTES_AT_ONCE = 1 << 15
 
 
 def check_vote(vote: object) -> None:
@@ -21,25 +23,35 @@ def check_vote(vote: object) -> None:
 def weights(distances: Array, vote: str) -> Array:
     """Each neighbour's weight, relative to that of the nearest."""
     check_vote(vote)
-    ratios = np.ones(distances.shape)
-    if vote == "distance":
-        np.divide(distances[:, :1], distances, out=ratios, where=distances > 0)
-        ratios **= STEEPNESS
+    if vote == "majority":
+        return np.broadcast_to(1.0, distances.shape)
+    with np.errstate(invalid="ignore"):
+        ratios: Array = distances[:, :1] / distances
+    exact = distances[:, 0] == 0
+    ratios[exact] = distances[exact] == 0
+    for _ in range(3):  # the eighth power
+        ratios *= ratios
     return ratios
 
 
 def tally(codes: Array, distances: Array, n_labels: int, vote: str) -> Array:
     """Each label's share of each query's vote, shape (queries, n_labels)."""
-    slots = codes + n_labels * np.arange(len(codes))[:, None]
-    sums = np.bincount(slots.ravel(), weights(distances, vote).ravel(), len(codes) * n_labels)
-    table = sums.reshape(len(codes), n_labels)
-    return np.asarray(table / table.sum(axis=1, keepdims=True))
+    shares = np.empty((len(codes), n_labels))
+    for rows in blocks(codes, _VOTES_AT_ONCE):
+        slots = codes[rows] + np.arange(0, shares[rows].size, n_labels)[:, None]
+        weight = None if vote == "majority" else weights(distances[rows], vote).ravel()
+        sums = np.bincount(slots.ravel(), weight, shares[rows].size).reshape(-1, n_labels)
+        np.divide(sums, np.einsum("ij->i", sums)[:, None], out=shares[rows])
+    return shares
 
 
 def winners(shares: Array, codes: Array) -> Array:
     """The code with the largest share; of several, the one with the nearer neighbour."""
     queries = np.arange(len(codes))
-    return np.asarray(codes[queries, shares[queries[:, None], codes].argmax(axis=1)])
+    won: Array = shares.argmax(axis=1)
+    tied = queries[won != shares.shape[1] - 1 - shares[:, ::-1].argmax(axis=1)]
+    won[tied] = codes[tied, shares[tied[:, None], codes[tied]].argmax(axis=1)]
+    return won
 
 
 def decided_by_tie(codes: Array, distances: Array, k: int, n_labels: int, vote: str) -> Array:

@@ -1,0 +1,80 @@
+"""int8 vectors interleaved 32 to a panel, so that one query is measured against 32 at once.
+
+    |x - q|^2 = |x|^2 + x.(-2q) + |q|^2
+
+The sum is taken a run of features at a time and only grows, so a panel is left as soon as all of
+its vectors are too far.
+"""
+
+import numpy as np
+
+from digitpad.arrays import Array
+from digitpad.jit import inlined_step, step
+from digitpad.search.simd import below, fill, load, pair_sums, store, total, view, widen
+
+PANEL = 32
+RUN = 32
+MAX_WIDTH = 16384
+"""Squared distances between wider vectors could overflow int32."""
+
+FAR = 2**31 - 1
+
+_PAIRS = 2 * PANEL
+
+
+def runs_in(width: int) -> int:
+    return -(-width // RUN)
+
+
+def interleave(points: Array) -> tuple[Array, Array]:
+    """(n, d) int8 to panels (p, feature pairs, 32, 2) and squared norms (p, runs, 32)."""
+    count, runs = -(-len(points) // PANEL), runs_in(points.shape[1])
+    filled = np.zeros((count * PANEL, runs * RUN), np.int8)
+    filled[: len(points), : points.shape[1]] = points
+    filled[len(points) :] = filled[len(points) - 1]  # spare places must not keep a panel in play
+    pairs = filled.view(np.int16).reshape(count, PANEL, -1).transpose(0, 2, 1)
+    in_runs = filled.reshape(count, PANEL, runs, RUN).astype(np.float32)  # exact at this size
+    norms = np.einsum("pnrf,pnrf->prn", in_runs, in_runs).astype(np.int32)
+    return np.ascontiguousarray(pairs).view(np.int8).reshape(count, -1, PANEL, 2), norms
+
+
+@step
+def prepare_query(point: Array, doubled: Array, norms: Array) -> None:
+    """Write -2q as int16, and |q|^2 up to the end of each run. `doubled` starts as zeros."""
+    so_far = 0
+    for at in range(len(point)):
+        doubled[at] = -2 * point[at]
+        so_far += point[at] * point[at]
+        norms[at // RUN] = so_far
+
+
+@inlined_step
+def measure_panel(
+    panels: Array,
+    norms: Array,
+    panel: int,
+    doubled: Array,
+    query_norms: Array,
+    bound: int,
+    squares: Array,
+    at: int,
+) -> int:
+    """A mask of the vectors whose squared distance is below `bound`.
+
+    Unless the mask is empty, the 32 squared distances are written to `squares[at:]`.
+    """
+    runs = len(query_norms)
+    sums = fill(np.int32(0), PANEL)
+    near = 0
+    for run in range(runs):
+        sums = sums + load(norms, (panel * runs + run) * PANEL, PANEL)
+        for pair in range(0, RUN, 2):
+            x = load(panels, ((panel * runs + run) * RUN + pair) * PANEL, _PAIRS)
+            both = view(load(doubled, run * RUN + pair, 2), np.int32)
+            q = view(fill(total(both), PANEL), np.int16)
+            sums = sums + pair_sums(widen(x, np.int32) * widen(q, np.int32))
+        near = below(sums, fill(np.int32(bound - query_norms[run]), PANEL))
+        if not near:
+            return 0
+    store(squares, at, sums + fill(query_norms[runs - 1], PANEL))
+    return int(near)
