@@ -3,7 +3,7 @@
 import io
 import warnings
 from collections.abc import Iterator
-from itertools import count
+from contextlib import contextmanager
 from typing import IO
 
 from PIL import Image, ImageOps, UnidentifiedImageError
@@ -46,22 +46,44 @@ warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 
 def decode(data: bytes, name: str) -> Image.Image:
     """The first page of an image file, or a 32x32 text bitmap in mode "1" with its ink white."""
-    return next(decode_pages(io.BytesIO(data), name))
+    return Pages(io.BytesIO(data), name).load(0)
 
 
-def decode_pages(file: IO[bytes], name: str) -> Iterator[Image.Image]:
-    """Each page of a TIFF, or the one picture of another format. A page is valid until the next."""
-    head = file.read(1024)
-    file.seek(0)
+class Pages:
+    """A TIFF's pages, or the one picture of another format. The file must stay open."""
+
+    def __init__(self, file: IO[bytes], name: str) -> None:
+        self._name = name
+        with _explained(name):
+            try:
+                self._image = _open(file)
+            except UnidentifiedImageError:
+                file.seek(0)
+                self._image = _text_bitmap(file.read(MAX_TEXT_BYTES + 1), name)
+
+    def has(self, page: int) -> bool:
+        """Whether there is such a page, counted from 0."""
+        if self._image.format != "TIFF" or page < 0:
+            return page == 0
+        with _explained(self._name):
+            try:
+                self._image.seek(page)
+            except EOFError:
+                return False
+        return True
+
+    def load(self, page: int) -> Image.Image:
+        """The page, upright. It is valid until another is asked for."""
+        if not self.has(page):
+            raise InputError(f"{self._name}: there is no page {page + 1}")
+        with _explained(self._name):
+            return _load(self._image, self._name)
+
+
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
     try:
-        image = _open(file, head)
-        for page in count(1):
-            yield _load(image, name)
-            if image.format != "TIFF" or not _turn_to(image, page):
-                return
-    except UnidentifiedImageError:
-        file.seek(0)
-        yield _text_bitmap(file.read(MAX_TEXT_BYTES + 1), name)
+        yield
     except InputError:
         raise
     except Image.DecompressionBombError:
@@ -72,8 +94,10 @@ def decode_pages(file: IO[bytes], name: str) -> Iterator[Image.Image]:
         raise _damaged(name) from error
 
 
-def _open(file: IO[bytes], head: bytes) -> Image.Image:
+def _open(file: IO[bytes]) -> Image.Image:
     """Phone photos go straight to their readers: `Image.open` refuses 200 megapixels."""
+    head = file.read(1024)
+    file.seek(0)
     if head.startswith(b"\xff\xd8\xff"):
         from PIL.JpegImagePlugin import JpegImageFile
 
@@ -100,14 +124,6 @@ def _load(image: Image.Image, name: str) -> Image.Image:
     image.load()
     ImageOps.exif_transpose(image, in_place=True)
     return image
-
-
-def _turn_to(image: Image.Image, page: int) -> bool:
-    try:
-        image.seek(page)
-    except EOFError:
-        return False
-    return True
 
 
 def _text_bitmap(data: bytes, name: str) -> Image.Image:

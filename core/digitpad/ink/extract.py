@@ -3,16 +3,52 @@
 import numpy as np
 from PIL import Image
 
-from digitpad.arrays import Array, Ink
-from digitpad.ink.pixels import plain_image
+from digitpad.arrays import INK_EDGE, Array, Ink
+from digitpad.ink.pixels import plain_array, plain_image
+
+_SMALL = 64
+_FAINTEST_SMALL = 48
 
 
 def extract_ink(pixels: Image.Image | Array) -> Ink:
-    """The writing in an image; all zeros if it is blank. In a bool array, True is ink."""
-    if isinstance(pixels, np.ndarray) and pixels.dtype == np.bool_ and pixels.ndim == 2:
-        return pixels * np.uint8(255)
-    grey = np.asarray(plain_image(pixels).convert("L")).astype(np.float32)
-    paper = np.median(np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]]))
-    contrast = grey - paper if grey.max() - paper > paper - grey.min() else paper - grey
-    ink: Ink = np.clip(contrast * (255 / max(contrast.max(), 24)), 0, 255).astype(np.uint8)
-    return ink
+    """The writing in an image; all zeros if it is blank.
+
+    A bool array is taken to be ink already, where it is True. The ink of a large picture is
+    reduced, or cropped to the writing.
+    """
+    if not isinstance(pixels, Image.Image):
+        array = plain_array(pixels)
+        if array.ndim == 2 and np.asarray(pixels).dtype == np.bool_:
+            return array
+        if array.ndim == 2 and (ink := _sample_ink(array)) is not None:
+            return ink
+        pixels = Image.fromarray(array)
+    image = plain_image(pixels)
+    if max(image.size) <= _SMALL:
+        array = np.asarray(image)
+        grey = array if array.ndim == 2 else array[..., 0]
+        if (array.T == grey.T).all() and (ink := _sample_ink(grey)) is not None:
+            return ink
+    # SciPy is loaded only for pictures that need it.
+    from digitpad.ink.picture import picture_ink
+
+    return picture_ink(image)
+
+
+def _sample_ink(grey: Array) -> Ink | None:
+    """The short way for a data set's sample: small, on perfectly even paper, with no frame."""
+    if max(grey.shape) > _SMALL:
+        return None
+    paper = int(grey[0, 0])
+    low, high = int(grey.min()), int(grey.max())
+    if paper not in (low, high) or high - low < _FAINTEST_SMALL:
+        return None
+    depth = grey - np.uint8(low) if paper == low else np.uint8(high) - grey
+    if np.count_nonzero(depth) > 0.6 * depth.size:
+        return None
+    ink: Ink = depth if high - low > 250 else (depth * (255.4 / (high - low))).astype(np.uint8)
+    inked = ink >= INK_EDGE
+    rows, columns = inked.sum(axis=1).tolist(), inked.sum(axis=0).tolist()
+    one_sided = bool(rows[0]) != bool(rows[-1]) or bool(columns[0]) != bool(columns[-1])
+    ruled = max(rows) > 0.8 * len(columns) or max(columns) > 0.8 * len(rows)
+    return None if one_sided or ruled else ink

@@ -1,0 +1,136 @@
+"""How the paper would look without the writing, and so how deep the ink is at each pixel."""
+
+import numpy as np
+from PIL import Image
+from scipy import ndimage
+
+from digitpad.arrays import Array
+from digitpad.ink.blobs import Blobs, border_contact, grown, pen_width, rim
+
+FAINTEST = 9
+"""Grey levels. A mark with less contrast is not writing."""
+
+_THUMBNAIL = 128
+_WIDEST_STROKE = 1 / 11
+_DARKEST_PAPER = 40
+
+
+def shrunk(grey: Array, side: int) -> Array:
+    """Averaged down to about `side` squared pixels."""
+    step = round(grey.size**0.5 / side)
+    return np.asarray(Image.fromarray(grey).reduce(step)) if step > 1 else grey
+
+
+def grain(grey: Array) -> float:
+    """The noise's standard deviation in grey levels, from the quieter half of the picture."""
+    if is_flat(grey) and min(grey.shape) <= 64:
+        return 0.0
+    rows = grey[:: max(1, len(grey) // 64)].astype(np.int16)
+    bends = np.abs(rows[:, :-6] - 2 * rows[:, 3:-3] + rows[:, 6:]).ravel()
+    half = bends.size // 2
+    return float(np.partition(bends, half)[:half].mean()) / 0.8 if half else 0.0
+
+
+def is_flat(grey: Array) -> bool:
+    """Whether much of the picture has one exact tone, as in a drawing and in no photo."""
+    sample = grey[:: 1 + len(grey) // 128, :: 1 + grey.shape[1] // 128]
+    return bool(np.bincount(sample.ravel()).max() > 0.25 * sample.size)
+
+
+def paper_under_strokes(grey: Array) -> Array:
+    """Fill in whatever is dark and narrow. Shadows and tables are wide, and stay as they are."""
+    width = _stroke_limit(grey)
+    # Padding makes a strip of table along the border wide, however little of it is in view.
+    closed = ndimage.grey_closing(np.pad(grey, width, mode="edge"), width)
+    return np.asarray(closed[width:-width, width:-width])
+
+
+def find_paper(grey: Array, noise: float) -> Array:
+    """The paper's brightness at each pixel, under fat strokes and those on the border too."""
+    paper = paper_under_strokes(grey)
+    step = max(1, round(grey.size**0.5 / _THUMBNAIL))
+    small_paper = paper[::step, ::step]
+    darkest = ndimage.minimum_filter(grey, step)[::step, ::step]
+    missed = _missed_ink(darkest, small_paper, noise, is_flat(grey))
+    if not missed.any():
+        return paper
+    missed = grown(missed, 2)
+    open_paper = _open_paper(small_paper)
+    if not missed.all():
+        nearest = ndimage.distance_transform_edt(
+            missed, return_distances=False, return_indices=True
+        )
+        beside = ndimage.maximum_filter(small_paper, 5)[tuple(nearest)]
+        open_paper = np.where(beside > 0.9 * open_paper, open_paper, beside)
+    return np.asarray(np.maximum(paper, enlarged(open_paper * missed, step, grey)))
+
+
+def shade_tips(grey: Array, paper: Array) -> Array:
+    """`paper`, darkened where the corner of a shadow or a table was filled in like a stroke."""
+    step = max(1, round(grey.size**0.5 / _THUMBNAIL))
+    floor, reached = shrunk(grey, _THUMBNAIL), ndimage.minimum_filter(shrunk(paper, _THUMBNAIL), 3)
+    for _ in range(_stroke_limit(floor)):
+        reached = np.maximum(ndimage.minimum_filter(reached, 3), np.minimum(floor, reached))
+    return np.asarray(np.minimum(paper, enlarged(ndimage.minimum_filter(reached, 3), step, grey)))
+
+
+def enlarged(small: Array, step: int, like: Array) -> Array:
+    return small.repeat(step, axis=0).repeat(step, axis=1)[: like.shape[0], : like.shape[1]]
+
+
+def depth_below(paper: Array, grey: Array) -> Array:
+    """The share of the paper's light that is missing, 0 to 1, which a shadow does not change."""
+    return np.asarray((paper.astype(np.float32) - grey) / np.maximum(paper, _DARKEST_PAPER))
+
+
+def _stroke_limit(grey: Array) -> int:
+    return max(5, int(grey.size**0.5 * _WIDEST_STROKE) | 1)
+
+
+def _open_paper(paper: Array) -> Array:
+    return np.asarray(ndimage.grey_closing(paper, max(paper.shape) * 3 // 2 | 1))
+
+
+def _missed_ink(grey: Array, paper: Array, noise: float, clean: bool) -> Array:
+    """The dark patches left in `paper` that are ink, as opposed to table or shadow."""
+    open_paper = _open_paper(paper)
+    missed = np.zeros(grey.shape, bool)
+    steps = ndimage.morphological_gradient(paper, 5)
+    sharp = steps > max(2 * FAINTEST, 4 * noise)
+    if not sharp.any():
+        return missed
+    left_over, strokes = depth_below(open_paper, paper), depth_below(paper, grey)
+    whole = depth_below(open_paper, grey)
+    # Each level parts the ink from paler scenery that it lies on.
+    for level in np.array([0.75, 0.45]) * left_over.max():
+        patches = Blobs.of(whole > level)
+        for index in np.flatnonzero(patches.sums(sharp & (left_over > level))):
+            patch = patches.labels == index + 1
+            wide = patch & (left_over > level)
+            edge = wide & grown(~wide, 1)
+            contrast = np.median((open_paper - paper)[wide])
+            if edge.any() and np.median(steps[edge]) > 0.55 * contrast:
+                depth = float(np.median(left_over[wide]))
+                # Rules that run up to a table's edge are no part of it.
+                patch = wide | ndimage.grey_opening(patch, max(1, int(pen_width(wide) / 2.5)))
+                # Writing that lies on the patch is darker than the patch.
+                apart = strokes * (~grown(patch, 2) | (wide & (whole > depth + 0.1)))
+                if _is_ink(patch, wide, depth, apart, clean):
+                    missed |= grown(wide, 1) & (left_over > 0.1 * depth)
+    return missed
+
+
+def _is_ink(patch: Array, wide: Array, depth: float, strokes: Array, clean: bool) -> bool:
+    """Judge a dark, sharp-edged `patch`, whose `wide` part was taken for paper."""
+    writing = strokes > max(0.12, 0.5 * strokes.max())
+    marks = Blobs.of(writing)
+    written = bool((marks.extents >= 5).any())
+    if not rim(wide).any():
+        return not (written and (writing & wide).sum() > 0.5 * writing.sum() and depth < 0.6)
+    if border_contact(patch) > 0.5:
+        return clean and not written
+    if pen_width(patch) < _stroke_limit(patch):
+        return True
+    if written and pen_width(patch) > 3 * pen_width(writing):
+        return False
+    return clean or depth > 0.55

@@ -1,0 +1,103 @@
+"""The writing in a photo, a scan or a screenshot."""
+
+import math
+
+import numpy as np
+from PIL import Image
+from scipy import ndimage
+
+from digitpad.arrays import INK_EDGE, Array, Ink
+from digitpad.ink.blobs import Blobs, bounds, grown, pen_width
+from digitpad.ink.paper import FAINTEST, depth_below, find_paper, grain, shade_tips
+from digitpad.ink.ruling import remove_ruling
+from digitpad.ink.shades import shades
+from digitpad.ink.strays import dust, edge_marks
+from digitpad.ink.table import find_sheet
+
+_FIRST_LOOK_PIXELS = 1_000_000
+_CLOSE_LOOK_PIXELS = 4_000_000
+_ENOUGH_HEIGHT = 48
+_FAINT_STROKE = 0.55
+"""A stroke with this share of the pen's usual depth still keeps its full width."""
+
+
+def picture_ink(image: Image.Image) -> Ink:
+    """Look at a large picture reduced, and again more closely if its writing is small."""
+    step = _step(image.width * image.height, _FIRST_LOOK_PIXELS)
+    ink = _first_with_writing(image.reduce(step))
+    if step == 1 or not ink.any():
+        return ink
+    blobs = Blobs.of(ink >= INK_EDGE)
+    height = int(blobs.heights[blobs.areas.argmax()])
+    box = np.array(bounds(ink > 0)) + 2 * (height + 4) * np.array([-1, -1, 1, 1])
+    left, top, right, bottom = np.clip(box * step, 0, image.size * 2).tolist()
+    closer = _step((right - left) * (bottom - top), _CLOSE_LOOK_PIXELS)
+    if height >= _ENOUGH_HEIGHT or closer >= step:
+        return ink
+    close_ink = _first_with_writing(image.reduce(closer, (left, top, right, bottom)))
+    return close_ink if close_ink.any() else ink
+
+
+def _step(pixels: int, most: int) -> int:
+    return math.ceil(math.sqrt(pixels / most))
+
+
+def _first_with_writing(image: Image.Image) -> Ink:
+    for grey in shades(image):
+        ink = _writing(grey)
+        if ink.any():
+            break
+    return ink
+
+
+def _writing(grey: Array) -> Ink:
+    """The ink of a picture with dark writing."""
+    noise = grain(grey)
+    if noise > 1.5 and min(grey.shape) > 64:
+        blur = 0.7 if noise < 4 else 1.0 if noise < 9 else 1.3
+        grey = np.rint(ndimage.gaussian_filter(grey, blur, output=np.float32, truncate=2.5))
+        grey = grey.astype(np.uint8)
+    paper = find_paper(grey, noise)
+    sheet = find_sheet(paper, depth_below(paper, grey))
+    depth = _above_grain(grey, paper, sheet.inside, noise)
+    if depth.any():
+        remove_ruling(depth, sheet.even)
+        depth[edge_marks(depth, sheet.inside)] = 0
+    ink = np.zeros(grey.shape, np.uint8)
+    if depth.any():
+        ink = _levelled(depth)
+        ink[~grown((ink >= INK_EDGE) & ~dust(ink >= INK_EDGE, depth), 2)] = 0
+    return ink
+
+
+def _above_grain(grey: Array, paper: Array, sheet: Array, noise: float) -> Array:
+    """The depth of the marks that stand out from the paper's grain; 0 elsewhere."""
+    levels = paper.astype(np.float32) - grey
+    low, usual = np.quantile(levels[::3, ::3][sheet[::3, ::3]], [0.05, 0.35])
+    # Where ink covers most of the picture, those are the ink's levels and not the grain's.
+    usual = min(usual, 8 * noise + 6)
+    spread = float(np.clip((usual - low) / 1.26, 0, 2 * noise + 2))
+    # The paper was traced along the top of its grain.
+    offset = usual + 0.39 * spread
+    levels -= offset
+    # Ringing and blur beside a deep stroke would otherwise join it to its neighbours.
+    faint = (levels > max(3 * spread, FAINTEST / 2)) & sheet
+    faint &= levels > 0.12 * ndimage.maximum_filter(levels, 9)
+    blobs = Blobs.of(faint)
+    tips = paper - shade_tips(grey, paper)
+    clear = blobs.sums(levels - tips > max(6 * spread, FAINTEST)) >= 2
+    return np.asarray(depth_below(paper, paper - levels) * blobs.mask(clear), np.float32)
+
+
+def _levelled(depth: Array) -> Ink:
+    """Scale each stroke so that its edge lies at half its own depth, where it fades too."""
+    ridges = depth[(depth > 0) & (depth >= 0.9 * ndimage.maximum_filter(depth, 3))]
+    weights = np.cumsum(np.sort(ridges) ** 3)
+    usual = np.sort(ridges)[np.searchsorted(weights, weights[-1] / 2)]
+    reach = int(pen_width(depth > usual / 2)) + 1
+    # What is wide and paler than the pen is a shadow's corner or a smudge.
+    wash = ndimage.grey_opening(ndimage.maximum_filter(depth, 3), 4 * reach + 3)
+    depth = np.maximum(depth - wash * (wash < 0.6 * usual), 0)
+    level = np.clip(ndimage.maximum_filter(depth, 2 * reach + 1), _FAINT_STROKE * usual, usual)
+    ink: Ink = np.rint(np.minimum(depth / level, 1) * 255).astype(np.uint8)
+    return ink

@@ -1,0 +1,88 @@
+"""Marks that are not the writing: dust, and what reaches in from the picture's edge."""
+
+import numpy as np
+
+from digitpad.arrays import Array
+from digitpad.ink.blobs import Blobs, bounds, gaps, grown
+
+_EDGE_ZONE = 0.25
+_MARGIN = 0.1
+_SMUDGE = 0.18
+_MOST_ANCHORS = 2000
+
+
+def edge_marks(depth: Array, sheet: Array) -> Array:
+    """The pixels of marks at the edge, when the writing itself stands clear of it."""
+    blobs = Blobs.of(depth > 0)
+    height, width = depth.shape
+    rows, columns = np.ogrid[:height, :width]
+    inward = np.minimum(
+        np.float32(np.minimum(rows, height - 1 - rows) / height),
+        np.float32(np.minimum(columns, width - 1 - columns) / width),
+    )
+    reach = blobs.peaks(inward)
+    touches = (blobs.boxes[:, :2] <= 0).any(axis=1) | (blobs.boxes[:, 2:] >= (width, height)).any(1)
+    outer = (touches & (reach < _EDGE_ZONE)) | (reach < _MARGIN)
+    if not sheet.all():
+        off_sheet = blobs.sums(grown(~sheet, 2)) > 0
+        touches, outer = touches | off_sheet, outer | off_sheet
+    masses, peaks, pens = blobs.sums(depth), blobs.peaks(depth), blobs.pen_widths()
+    free = ~outer & (blobs.extents >= 6) & (blobs.extents > 2.5 * pens)
+    if not free.any():
+        # Blank paper shows the table's edge; a tight crop's writing runs across the middle.
+        return blobs.mask(touches & (reach < 0.04) if sheet.all() else touches)
+    main = int(np.argmax(masses * peaks * free))
+    size = blobs.extents[main]
+    core = free & (blobs.extents > 0.4 * size) & (peaks > 0.4 * peaks[main])
+    box = np.array(bounds(blobs.mask(core)))
+    if (box[1] <= 1 and box[3] >= height - 1) or (box[0] <= 1 and box[2] >= width - 1):
+        return np.zeros(depth.shape, bool)
+    gap = _gaps_to(blobs, blobs.boxes[core])
+    joined = (gap < 0.12 * size) & (blobs.extents > 0.15 * size)
+    joined &= (peaks > 0.5 * peaks[main]) & (pens > 0.5 * pens[main]) & (pens < 2 * pens[main])
+    joined &= blobs.extents < np.where(reach > _MARGIN, 1.6, 1) * size
+    digit_sized = (blobs.heights > 0.7 * blobs.heights[main]) & (blobs.extents < 1.4 * size)
+    in_line = (blobs.boxes[:, 1] > box[1] - 0.3 * size) & (blobs.boxes[:, 3] < box[3] + 0.3 * size)
+    uncut = ~touches | (blobs.widths > 0.45 * blobs.heights)
+    neighbour = digit_sized & uncut & ((in_line & (gap < size)) | (~touches & (core.sum() > 1)))
+    sign = ~touches & in_line & (gap < 0.6 * size) & (core.sum() > 1 or width > 1.2 * height)
+    outweighs = (peaks > 4 * peaks[main]) | (
+        ~touches & digit_like(blobs) & (masses > 3 * masses[main])
+    )
+    return blobs.mask(outer & ~(joined | neighbour | sign | outweighs))
+
+
+def digit_like(blobs: Blobs) -> Array:
+    return np.asarray((blobs.heights > 0.7 * blobs.widths) & (blobs.widths > 0.3 * blobs.heights))
+
+
+def dust(mask: Array, depth: Array) -> Array:
+    """The pixels of marks too small, faint or far off to be part of a digit, a sign or a point."""
+    blobs = Blobs.of(mask)
+    masses, peaks, pens = blobs.sums(depth), blobs.peaks(depth), blobs.pen_widths()
+    main = int(np.argmax(masses * peaks))
+    size, pen = blobs.extents[main], pens[main]
+    if size < 0.03 * min(mask.shape) and (size < 7 or size < 3.5 * pen):
+        return mask
+    if size < 0.1 * min(mask.shape) and peaks[main] < _SMUDGE:
+        return mask
+    anchors = (blobs.extents > 0.3 * size) & (peaks > 0.45 * peaks[main])
+    anchors |= (blobs.extents > max(8 * pen, 12)) & (peaks > 0.6 * peaks[main])
+    anchors[main] = True
+    tall = float(np.median(blobs.extents[anchors]))
+    # Points and signs sit beside a digit, in its lower part or just below.
+    beside = blobs.boxes[anchors] + tall * np.array([-0.8, 0.25, 0.8, 0.25])
+    dot = (blobs.areas > max(0.5 * pen**2, (0.03 * tall) ** 2)) & (peaks > 0.55 * peaks[main])
+    dot &= _gaps_to(blobs, beside) == 0
+    kept = anchors | dot
+    # A faint stroke breaks into crumbs, each close to the last.
+    close = Blobs.of(grown(mask, int(0.04 * tall + 1)))
+    return np.asarray(mask & ~close.mask(close.sums(blobs.mask(kept)) > 0))
+
+
+def _gaps_to(blobs: Blobs, boxes: Array) -> Array:
+    """Each blob's distance to the nearest of the boxes."""
+    nearest = np.full(len(blobs), np.inf)
+    for box in boxes[:_MOST_ANCHORS]:
+        np.minimum(nearest, gaps(blobs.boxes, box), out=nearest)
+    return nearest
