@@ -81,7 +81,7 @@ def _root_shares(bins: Array, count: int) -> Array:
     counts = np.bincount(
         (bins + count * np.arange(len(bins))[:, None]).ravel(), minlength=count * len(bins)
     )
-    return np.sqrt(counts.reshape(len(bins), count) / bins.shape[1], dtype=np.float32)
+    return np.asarray(np.sqrt(counts.reshape(len(bins), count) / bins.shape[1]), np.float32)
 
 
 def _patches(images: Array) -> Array:

@@ -16,10 +16,14 @@ from scipy import ndimage
 from digitpad.arrays import SIDE, Array
 
 
+def _centred(length: int) -> Array:
+    return np.arange(length) - (length - 1) / 2
+
+
 def _offsets(images: Array) -> Array:
     """Each pixel's (row, column) from the centre: (2, height, width)."""
     height, width = images.shape[1:3]
-    return np.indices((height, width)) - (np.array([height, width])[:, None, None] - 1) / 2
+    return np.stack(np.meshgrid(_centred(height), _centred(width), indexing="ij"))
 
 
 def _resample(images: Array, sources: Array) -> Array:
@@ -73,7 +77,7 @@ def shade(images: Array, percent: float, zoom: float, rng: Generator) -> Array:
     """Let the light fall off across the subject, until one side has lost this much of it."""
     across = (_offsets(images) * _directions(len(images), rng)).sum(axis=1) / (SIDE * zoom)
     light = 1 - percent / 100 * (1 + np.tanh(2 * across)) / 2
-    return (images * light[..., None]).astype(images.dtype)
+    return np.asarray(images * light[..., None], images.dtype)
 
 
 def clutter(images: Array, marks: float, zoom: float, rng: Generator) -> Array:

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from digitpad.arrays import Array
 from digitpad.bitmap.bits import unpack
-from digitpad.store.exchange import write_bitmaps
 
 if TYPE_CHECKING:
     from digitpad.lab.outcome import Outcome
@@ -48,7 +47,7 @@ class Plot:
         unit = " (fraction)" if self.percent else ""
         rows: list[list[object]] = [["line", self.x_label, self.y_label + unit, "spread"]]
         for line in self.lines:
-            spread = line.spread or [""] * len(line.x)
+            spread: Sequence[object] = line.spread or [""] * len(line.x)
             rows += [[line.name, *point] for point in zip(line.x, line.y, spread, strict=True)]
         return rows
 
@@ -80,10 +79,20 @@ class Table:
 @dataclass(frozen=True)
 class Gallery:
     title: str
+    labels: Sequence[str]
     captions: Sequence[str]
     pictures: Sequence[Array]
     """uint8 pixels, grey or colour."""
-    legend: str = ""
+    legend: str
+
+    def rows(self) -> list[list[object]]:
+        """Under a header, a picture a row, with its pixel values in order."""
+        pictures = zip(self.labels, self.captions, self.pictures, strict=True)
+        header = ["label", "caption", *(f"pixel{n}" for n in range(self.pictures[0].size))]
+        return [
+            [*header],
+            *([name, text, *image.ravel().tolist()] for name, text, image in pictures),
+        ]
 
 
 @dataclass(frozen=True)
@@ -107,6 +116,8 @@ class Report:
 
     def save_exemplars(self, path: str | PathLike[str], overwrite: bool = False) -> None:
         """As an .npz that the pad and `--train` read back bit for bit."""
+        from digitpad.store.exchange import write_bitmaps
+
         assert self.exemplars is not None
         write_bitmaps(path, self.exemplars.labels, unpack(self.exemplars.packed), overwrite)
 

@@ -10,6 +10,7 @@ from digitpad.datasets.open import open_dataset, open_part
 from digitpad.datasets.part import DataSet, Part
 from digitpad.datasets.sections import Role
 from digitpad.errors import InputError
+from digitpad.features.metrics import METRICS
 from digitpad.lab.options import BITMAP, PLAIN_METRICS, Options
 from digitpad.lab.report import Record
 from digitpad.lab.samples import Samples, Shape
@@ -61,12 +62,16 @@ class Study:
             "k": settings.k,
             "metric": settings.metric,
             "vote": settings.vote,
-            "p": settings.p if np.isfinite(settings.p) else "inf",
             "seed": options.seed,
         }
-        if options.on_bitmaps:
+        names = options.metrics if "metric" in chosen_by_experiment else (settings.metric,)
+        if "metric" in chosen_by_experiment:
+            used["metrics"] = ",".join(names)
+        if any(METRICS[name].uses_p for name in names):
+            used["p"] = settings.p if np.isfinite(settings.p) else "inf"  # JSON has no infinity
+        if options.on_bitmaps and any(METRICS[name].uses_smoothing for name in names):
             used["smoothing"] = settings.smoothing
-        else:
+        if not options.on_bitmaps:
             size = f"{self.shape[1]}x{self.shape[0]}"
             used |= {"size": size, "standardise": options.standardise, "pca": options.pca}
         return {key: value for key, value in used.items() if key not in chosen_by_experiment}

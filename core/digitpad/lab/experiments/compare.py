@@ -12,6 +12,7 @@ from digitpad.lab.cloud import Cloud
 from digitpad.lab.encoding import train_and_test
 from digitpad.lab.models import EPOCHS, MODELS, Trained
 from digitpad.lab.report import RATE, Column, Gallery, Line, Plot, Record, Report, Table
+from digitpad.lab.samples import unstacked
 from digitpad.lab.stages import in_stages, stages
 from digitpad.lab.study import Study
 from digitpad.progress import Progress
@@ -60,7 +61,7 @@ def run(study: Study, progress: Progress) -> Report:
         Table(_COLUMNS, records),
         plots=[Plot("Loss", "passes over the training samples", "loss", losses, percent=False)],
         gallery=_weights(study, models["softmax"], picturing),
-        notes=[*notes, "The times leave out the work on features, which is the same for all."],
+        notes=[*notes, "The times leave out the work on features."],
     )
 
 
@@ -106,4 +107,5 @@ def _weights(study: Study, softmax: Trained, progress: Progress) -> Gallery:
     else:
         pictures = 1 - np.where(signed > 0, signed * [0.9, 0.6, 0.2], -signed * [0.1, 0.6, 1])
         legend = "Blue pixels count for the class, and orange ones against it."
-    return Gallery(title, softmax.classes.tolist(), list((pictures * 255).astype(np.uint8)), legend)
+    images = [unstacked(picture) for picture in (pictures * 255).astype(np.uint8)]
+    return Gallery(title, softmax.classes.tolist(), [""] * len(images), images, legend)

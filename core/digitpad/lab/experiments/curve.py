@@ -55,7 +55,7 @@ def run(study: Study, progress: Progress) -> Report:
     return Report(
         f"{best.name} goes from {best.y[0]:.2%} error with {sizes[0]:,} training samples "
         f"to {best.y[-1]:.2%} with {sizes[-1]:,}.",
-        study.used("metric") | {"metrics": ",".join(options.metrics), "draws": DRAWS},
+        study.used("metric") | {"draws": DRAWS},
         Table(_COLUMNS, records),
         plots=[Plot("Learning curve", "training samples", "test error", lines, log_x=True)],
         notes=notes,

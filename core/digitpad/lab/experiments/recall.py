@@ -9,7 +9,7 @@ from digitpad.errors import InputError
 from digitpad.features.metrics import METRICS
 from digitpad.lab.cloud import Cloud, Nearby
 from digitpad.lab.encoding import train_and_test
-from digitpad.lab.report import RATE, Column, Line, Plot, Report, Table
+from digitpad.lab.report import RATE, Column, Line, Plot, Record, Report, Table
 from digitpad.lab.stages import in_stages
 from digitpad.lab.study import Study
 from digitpad.progress import Progress
@@ -41,7 +41,7 @@ def run(study: Study, progress: Progress) -> Report:
     index.prepare()
     budgets = [2**power for power in range(8) if 2**power < index.cell_count]
 
-    records = []
+    records: list[Record] = []
     for probes, stage in in_stages([None, *budgets], searching):
         distances, rows, seconds = _timed(index, test, settings.k, probes, stage)
         if probes is None:

@@ -72,14 +72,13 @@ def run(study: Study, progress: Progress) -> Report:
     records = _records(errors)
     means = {metric: np.mean(rates, axis=1) for metric, rates in errors.items()}
     best = min(means, key=lambda metric: means[metric][0])
-    captions = ["clean", *(f"{name} {amount:g}" for name, amount in _TRIALS)]
     return Report(
         f"{METRICS[best].label} holds up best: {means[best][0]:.1%} mean error with "
         f"normalisation, and {means[best][1]:.1%} without.",
-        study.used("metric") | {"metrics": ",".join(options.metrics)},
+        study.used("metric"),
         Table(_COLUMNS, records),
         plots=[_plot(name, options.metrics, records) for name in PERTURBATIONS],
-        gallery=Gallery("Examples", captions, [unstacked(batch[0]) for batch in batches]),
+        gallery=_examples(batches, str(study.test.labels[0])),
         notes=[*study.notes, *study.flattery(options.metrics, study.test)],
     )
 
@@ -113,6 +112,13 @@ def _evened(image: Array) -> Picture:
 
 def _samples(pictures: list[Picture], labels: Array) -> Samples:
     return Samples(Part.of([""] * len(labels), labels, pictures))
+
+
+def _examples(batches: list[Array], label: str) -> Gallery:
+    captions = ["clean", *(f"{name} {amount:g}" for name, amount in _TRIALS)]
+    pictures = [unstacked(batch[0]) for batch in batches]
+    legend = "The first test sample under each perturbation."
+    return Gallery("Examples", [label] * len(batches), captions, pictures, legend)
 
 
 def _records(errors: dict[str, list[Array]]) -> list[Record]:

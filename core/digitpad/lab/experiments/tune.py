@@ -103,7 +103,6 @@ def _validation_used(study: Study, splits: list[Split], trials: list[Record]) ->
     options = study.options
     method = f"{len(splits)} folds" if options.split is None else f"{options.split:.0%} split"
     return {
-        "metrics": ",".join(options.metrics),
         "votes": ",".join(options.votes),
         "ks": f"{trials[0]['k']} to {trials[-1]['k']}",
         "validation": method + ("" if study.train.writers is None else ", by writer"),

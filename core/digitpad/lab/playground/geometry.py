@@ -15,7 +15,7 @@ def to_polar(xy: Array, centre: Place) -> Array:
 def from_polar(polar: Array, centre: Place) -> Array:
     """The way back. What `to_polar` cannot give moves to the nearest place that it can."""
     radius, angle = np.maximum(polar[:, 0], 0), np.clip(polar[:, 1], -np.pi, np.pi)
-    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)]) + centre
+    return np.column_stack([centre[0] + radius * np.cos(angle), centre[1] + radius * np.sin(angle)])
 
 
 def ball(centre: Array, radius: float, p: float) -> Array:

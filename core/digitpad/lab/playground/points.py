@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
-from sklearn.datasets import make_blobs, make_circles
 
 from digitpad.arrays import Array
 
@@ -59,20 +59,19 @@ class Points:
         return Points(xy, labels, self.view, self.star)
 
 
-def two_blobs() -> Points:
-    xy, labels = make_blobs(n_samples=200, centers=2, random_state=8)
-    return Points(xy, labels, View.around(xy), (6.75, 4.82))
+def _blobs(count: int, centres: int, star: Place) -> Points:
+    from sklearn.datasets import make_blobs
 
-
-def five_blobs() -> Points:
-    xy, labels = make_blobs(n_samples=500, centers=5, random_state=8)
-    return Points(xy, labels, View.around(xy), (0.0, 5.0))
+    xy, labels = make_blobs(n_samples=count, centers=centres, random_state=8)
+    return Points(xy, labels, View.around(xy), star)
 
 
 _ABOUT_ORIGIN = View((0.0, 0.0), 12.0)
 
 
 def rings() -> Points:
+    from sklearn.datasets import make_circles
+
     xy, labels = make_circles(n_samples=300, noise=0.08, factor=0.45, random_state=8)
     return Points(4.5 * xy, labels, _ABOUT_ORIGIN, (2.2, 2.4))
 
@@ -96,8 +95,8 @@ def no_points() -> Points:
 
 
 EXAMPLES: dict[str, Callable[[], Points]] = {
-    "Two blobs": two_blobs,
-    "Five blobs": five_blobs,
+    "Two blobs": partial(_blobs, 200, 2, (6.75, 4.82)),
+    "Five blobs": partial(_blobs, 500, 5, (0.0, 5.0)),
     "Rings": rings,
     "XOR": xor,
     "Spirals": spirals,

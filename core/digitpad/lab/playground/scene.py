@@ -10,23 +10,12 @@ from digitpad.lab.cloud import Cloud, Nearby
 from digitpad.lab.playground.geometry import ball, borders, from_polar, mesh, to_polar
 from digitpad.lab.playground.layers import Layers
 from digitpad.lab.playground.points import Place, Points, View
+from digitpad.lab.playground.rule import Rule
 from digitpad.recognition.settings import MAX_K
 
-MODELS = {"knn": "Nearest neighbours", "linear": "Linear model", "network": "ReLU network"}
 REGION_CELLS = 160
 VORONOI_CELLS = 560
 WARP_CELLS = 100
-
-
-@dataclass(frozen=True)
-class Rule:
-    model: str = "knn"
-    k: int = 5
-    p: float = 2.0
-    vote: str = "majority"
-    width: int = 8
-    relu: bool = True
-    polar: bool = False
 
 
 @dataclass(frozen=True)
@@ -139,6 +128,7 @@ def _warp(points: Points, rule: Rule) -> Warp | None:
     return Warp(axes, xy, warped, regions)
 
 
+@lru_cache(maxsize=1)
 def draw(points: Points, rule: Rule) -> Scene:
     """There must be at least one point."""
     if rule.model == "knn":

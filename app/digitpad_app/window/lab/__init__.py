@@ -1,0 +1,1 @@
+"""The Evaluate, Map and Playground tabs."""

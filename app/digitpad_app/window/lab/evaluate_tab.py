@@ -1,0 +1,167 @@
+"""Choose an experiment and a data set, run it, and read its report."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from digitpad.errors import InputError
+from digitpad.lab.catalogue import EXPERIMENTS, run_experiment
+from digitpad.lab.report import Report
+from digitpad.progress import Progress
+from digitpad_app.window import theme
+from digitpad_app.window.data_sets import SET_FILES
+from digitpad_app.window.dialogs import choose_file, choose_folder
+from digitpad_app.window.lab.controls import SidePanel, check_box
+from digitpad_app.window.lab.report_view import ReportView
+from digitpad_app.window.lab.study_form import StudyForm
+from digitpad_app.window.state import Session
+from digitpad_app.window.tasks import Worker
+from digitpad_app.window.widgets import (
+    STRETCH,
+    ProgressRow,
+    button,
+    choice_box,
+    column,
+    heading,
+    label,
+    plural,
+    row,
+)
+
+if TYPE_CHECKING:
+    from digitpad.datasets.part import DataSet
+
+_LABELS_SHOWN = 10
+_DATA_HELP = "The labelled samples. A set without a test part has some samples held out."
+_AGAINST_HELP = "Take the training samples from the pad, and only the test samples from this set."
+
+
+class EvaluateTab(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._dataset: DataSet | None = None
+        self._tested_on_pad = False
+        self.reports: dict[str, ReportView] = {}
+        self.worker = Worker(self)
+        self.worker.failed.connect(session.warned)
+        self.worker.busy_changed.connect(self._show_state)
+
+        labels = {name: experiment.label for name, experiment in EXPERIMENTS.items()}
+        self.experiment = choice_box("Experiment", labels)
+        self.experiment.currentIndexChanged.connect(self._choose_experiment)
+        self._help = label(wrap=True, muted=True)
+        self.data = choice_box("Data set", {}, _DATA_HELP)
+        self.data.activated.connect(self._choose_data)
+        self.found = label(wrap=True, muted=True)
+        self.against_pad = check_box("Train on the pad's exemplars", _AGAINST_HELP)
+        self.form = StudyForm()
+        self.run_button = button("Run", self.run, "k, the metric and the vote come from Settings.")
+        self._placeholder = label(wrap=True, muted=True)
+        self._placeholder.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._results = QStackedWidget()
+        self._results.addWidget(self._placeholder)
+        self._lay_out()
+        self._show_data()
+        self._choose_experiment()
+        self.run()
+
+    def _lay_out(self) -> None:
+        choices = column(
+            column(heading("Experiment"), self.experiment, self._help),
+            column(heading("Data"), self.data, self.found, self.against_pad),
+            self.form,
+            column(self.run_button, ProgressRow(self.worker)),
+            STRETCH,
+        )
+        choices.setSpacing(theme.SPACING)
+        side = SidePanel()
+        side.fill(choices)
+        layout = row(side, self._results)
+        layout.setSpacing(theme.SPACING + 4)
+        layout.setContentsMargins(*[theme.SPACING] * 4)
+        self.setLayout(layout)
+
+    def run(self) -> None:
+        name, setup = self.experiment.currentData(), self._session.setup
+        try:
+            options = self.form.options(setup.settings)
+        except InputError as error:
+            self._session.warned.emit(str(error))
+            return
+        train = setup.train if self._dataset and self.against_pad.isChecked() else None
+        work = partial(run_experiment, name, self._dataset or setup.train, options, train)
+        self.worker.run(work, partial(self._show_report, name))
+
+    def open_set(self, path: Path) -> None:
+        def load(progress: Progress) -> "tuple[DataSet, bool]":
+            from digitpad.datasets.open import open_dataset
+            from digitpad.lab.study import suits_builtin
+
+            dataset = open_dataset(path, progress)
+            return dataset, suits_builtin(dataset)
+
+        self.worker.run(load, lambda loaded: self._use_data(*loaded))
+
+    def _choose_data(self, place: int) -> None:
+        choice = self.data.itemData(place)
+        if choice == "file":
+            choose_file(self, "Open a data set", SET_FILES, self.open_set)
+        elif choice == "folder":
+            choose_folder(self, "Open a labelled folder", self.open_set)
+        elif choice == "pad" and self._dataset:
+            self.worker.cancel()
+            self._use_data(None, False)
+        self._show_data()
+
+    def _use_data(self, dataset: "DataSet | None", suits_builtin: bool) -> None:
+        self._dataset, self._tested_on_pad = dataset, suits_builtin
+        for name in list(self.reports):
+            self._drop_report(name)
+        self._show_data()
+        self._choose_experiment()
+
+    def _show_data(self) -> None:
+        dataset = self._dataset
+        self.data.clear()
+        self.data.addItem("The pad's exemplars", "pad")
+        if dataset:
+            self.data.addItem(dataset.name, "current")
+            self.data.setCurrentIndex(1)
+            names = [name[:12] for name in dataset.whole.label_counts()]
+            more = f" and {len(names) - _LABELS_SHOWN:,} more" if names[_LABELS_SHOWN:] else ""
+            samples = plural(len(dataset.whole), "sample")
+            self.found.setText(f"{samples} labelled {', '.join(names[:_LABELS_SHOWN])}{more}.")
+        self.data.addItem("A data set file…", "file")
+        self.data.addItem("A labelled folder…", "folder")
+        self.found.setVisible(dataset is not None)
+        self.against_pad.setVisible(dataset is not None)
+
+    def _choose_experiment(self) -> None:
+        name = self.experiment.currentData()
+        self._help.setText(EXPERIMENTS[name].help)
+        self.form.show_experiment(EXPERIMENTS[name])
+        # As `digitpad evaluate` does; the other experiments are about the set's own samples.
+        self.against_pad.setChecked(self._tested_on_pad and name == "confusion")
+        self._show_state()
+
+    def _show_report(self, name: str, report: Report) -> None:
+        if name in self.reports:
+            self._drop_report(name)
+        self.reports[name] = ReportView(self._session, report)
+        self._results.addWidget(self.reports[name])
+        self._session.told.emit(report.headline)
+        self._show_state()
+
+    def _drop_report(self, name: str) -> None:
+        view = self.reports.pop(name)
+        self._results.removeWidget(view)
+        view.deleteLater()
+
+    def _show_state(self) -> None:
+        self._placeholder.setText("Working…" if self.worker.busy else "Press Run to begin.")
+        shown = self.reports.get(self.experiment.currentData(), self._placeholder)
+        self._results.setCurrentWidget(shown)

@@ -1,0 +1,131 @@
+"""The exemplars on a flat map under the pad's metric, with the drawing among them."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from digitpad.features.metrics import METRICS
+from digitpad.progress import Progress
+from digitpad_app.window import theme
+from digitpad_app.window.draw.pad import Pad
+from digitpad_app.window.lab.export import ExportButton
+from digitpad_app.window.lab.map_view import MapView
+from digitpad_app.window.neighbours import NeighboursView
+from digitpad_app.window.state import Session
+from digitpad_app.window.tasks import Worker
+from digitpad_app.window.widgets import (
+    STRETCH,
+    ProgressRow,
+    button,
+    choice_box,
+    column,
+    heading,
+    label,
+    panel,
+    row,
+)
+
+if TYPE_CHECKING:
+    from digitpad.lab.atlas import Atlas
+
+_PAD_SIZE = (288, 216)
+_METHODS = {"pca": "PCA", "mds": "MDS"}
+_METHOD_HELP = (
+    "PCA shows the metric's vectors from the side where they spread most. "
+    "MDS lays the points out so that their distances are kept as well as a plane allows."
+)
+
+
+class MapTab(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._mapped: object = None
+        self.mapper, self._placer = Worker(self), Worker(self)
+        self.mapper.failed.connect(session.warned)
+        self.pad = Pad(session)
+        self.pad.setFixedSize(*_PAD_SIZE)
+        self.answer = heading("")
+        self.neighbours = NeighboursView()
+        self.method = choice_box("Kind of map", _METHODS, _METHOD_HELP)
+        self.map = MapView()
+        self.note = label(wrap=True, muted=True)
+        self.export = ExportButton(session, "map", lambda: (self.map, self.map.rows()))
+
+        left = panel(
+            column(
+                self.pad,
+                row(self.answer, STRETCH, button("Clear", session.clear)),
+                self.neighbours,
+            )
+        )
+        left.setFixedWidth(self.pad.width())
+        whole = button("Show all", self._show_all, "Drag the map to move it, and scroll to zoom.")
+        right = column(row(self.method, ProgressRow(self.mapper), STRETCH, whole, self.export))
+        right.addWidget(self.map, 1)
+        right.addWidget(self.note)
+        layout = row(left, right)
+        layout.setSpacing(theme.SPACING + 4)
+        layout.setContentsMargins(*[theme.SPACING] * 4)
+        self.setLayout(layout)
+        for signal in (session.settings_changed, session.train_changed):
+            signal.connect(self._remap)
+        self.method.currentIndexChanged.connect(self._remap)
+        session.answer_changed.connect(self._follow_answer)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._remap()
+        self._follow_answer()
+
+    def _show_all(self) -> None:
+        self._remap()
+        self.map.show_everything()
+
+    def _remap(self) -> None:
+        """Nothing is worked out while the tab is hidden."""
+        setup, method = self._session.setup, self.method.currentData()
+        wanted = (setup.train, setup.settings.geometry, method)
+        if not self.isVisible() or (
+            wanted == self._mapped and (self.map.atlas or self.mapper.busy)
+        ):
+            return
+
+        def make(progress: Progress) -> "Atlas":
+            from digitpad.lab.atlas import Atlas
+
+            exemplars = setup.exemplars(progress)
+            return Atlas(exemplars, setup.settings.geometry, method, progress=progress)
+
+        self._mapped = wanted
+        self._placer.cancel()
+        self.map.show_atlas(None)
+        self.note.setText("")
+        self.mapper.run(make, self._show_atlas)
+
+    def _show_atlas(self, atlas: "Atlas") -> None:
+        self.map.show_atlas(atlas)
+        metric = METRICS[atlas.settings.metric].label
+        note = (
+            f"{len(atlas.exemplars):,} of {atlas.total:,} exemplars under the {metric} metric. "
+            "A plane cannot keep every distance, so true neighbours may look apart."
+        )
+        if atlas.settings.metric == "learned" and atlas.exemplars.name == "builtin":
+            note += " The network was trained on these exemplars, which flatters its clusters."
+        self.note.setText(note)
+        self._follow_answer()
+
+    def _follow_answer(self) -> None:
+        if not self.isVisible():
+            return
+        prediction, atlas = self._session.prediction, self.map.atlas
+        neighbours = prediction.neighbours if prediction else ()
+        self.neighbours.show_neighbours(neighbours, self._session.answer.setup.settings.unit)
+        self.answer.setText(f"{prediction.digit}, {prediction.verdict}" if prediction else "")
+        if prediction and atlas:
+            show = partial(self.map.show_star, prediction)
+            self._placer.follow(lambda _: atlas.place_answer(prediction), show)
+        else:
+            self._placer.cancel()
+            self.map.show_star(None)

@@ -1,0 +1,119 @@
+"""The map itself: exemplars as points, a thumbnail under the pointer, and the drawing's star."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtWidgets import QFrame, QLabel
+
+from digitpad.arrays import Array
+from digitpad.bitmap.bits import unpack
+from digitpad.recognition.prediction import Prediction
+from digitpad.store.spreadsheet import Rows
+from digitpad_app.window import theme
+from digitpad_app.window.lab.marks import STAR_SIZE, curve, scatter, show_points, show_spokes
+from digitpad_app.window.lab.plots import Canvas, see_through
+from digitpad_app.window.pictures import pixmap
+from digitpad_app.window.widgets import column, label
+
+if TYPE_CHECKING:
+    from digitpad.lab.atlas import Atlas
+
+_THUMBNAIL = 64
+_LEGEND_ENTRIES = 30
+_NOWHERE = np.empty((0, 2))
+
+
+class MapView(Canvas):
+    def __init__(self) -> None:
+        super().__init__("Map of the exemplars")
+        self.atlas: Atlas | None = None
+        self.places = _NOWHERE
+        """The star's place, then its neighbours'."""
+        self._prediction: Prediction | None = None
+        self._colours = {"": theme.label_colour("")}
+        self.plot.setAspectLocked(True)
+        self.plot.setMouseEnabled(True, True)
+        self.points, self._spokes = scatter(self.plot, 7, 0), curve(self.plot, 1, "pairs")
+        self.neighbours, self.star = scatter(self.plot, 11, 2), scatter(self.plot, STAR_SIZE, 3)
+        self.star.setSymbol("star")
+
+        self.thumbnail = QFrame(self, frameShape=QFrame.Shape.StyledPanel)
+        self.thumbnail.setAutoFillBackground(True)
+        self.thumbnail.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._picture, self.caption = QLabel(), label()
+        layout = column(self._picture, self.caption)
+        layout.setContentsMargins(6, 6, 6, 6)
+        self.thumbnail.setLayout(layout)
+        self.thumbnail.hide()
+        self.plot.scene().sigMouseMoved.connect(self.hover)
+        theme.changed.connect(self._redraw)
+
+    def show_atlas(self, atlas: "Atlas | None") -> None:
+        self.atlas, self._prediction, self.places = atlas, None, _NOWHERE
+        self._redraw()
+        self.show_everything()
+
+    def show_everything(self) -> None:
+        if self.atlas:
+            xy = np.vstack([self.atlas.xy, self.places])
+            (left, bottom), (right, top) = xy.min(axis=0), xy.max(axis=0)
+            self.plot.setRange(xRange=(left, right), yRange=(bottom, top), padding=0.06)
+
+    def show_star(self, prediction: Prediction | None, places: Array = _NOWHERE) -> None:
+        self._prediction, self.places = prediction, places
+        labels = [neighbour.label for neighbour in prediction.neighbours] if prediction else []
+        colours = [self._colours.get(name, theme.label_colour(name)) for name in labels]
+        show_points(self.neighbours, places[1:], range(len(labels)), colours, rim=1)
+        show_spokes(self._spokes, places[0] if prediction else (0, 0), places[1:])
+        ink, paper = theme.colours().ink, theme.colours().paper
+        self.star.setData(pos=places[:1], brush=pg.mkBrush(ink), pen=pg.mkPen(paper, width=1.5))
+        if prediction and not self.plot.viewRect().contains(QPointF(*places[0])):
+            self.show_everything()
+
+    def rows(self) -> Rows:
+        yield ["id", "label", "x", "y"]
+        if self.atlas:
+            shown = self.atlas.exemplars
+            yield from zip(shown.ids, shown.labels, *self.atlas.xy.T.tolist(), strict=True)
+
+    def hover(self, position: QPointF) -> None:
+        """Show the exemplar at this place of the scene, if there is one."""
+        place = self.plot.getViewBox().mapSceneToView(position)
+        if self._prediction and len(spots := self.neighbours.pointsAt(place)):
+            near = self._prediction.neighbours[spots[0].index()]
+            bitmap, caption = near.bitmap, f"{near.label}, {near.source}"
+        elif self.atlas and len(spots := self.points.pointsAt(place)):
+            shown, row = self.atlas.exemplars, spots[0].index()
+            bitmap, caption = (
+                unpack(shown.packed[row]),
+                f"{shown.labels[row]}, {shown.sources[row]}",
+            )
+        else:
+            self.thumbnail.hide()
+            return
+        self._picture.setPixmap(pixmap(bitmap, _THUMBNAIL, self.devicePixelRatioF()))
+        self.caption.setText(caption[:30])
+        self.thumbnail.adjustSize()
+        pointer, size = self.plot.mapFromScene(position), self.thumbnail.size()
+        left = (
+            pointer.x() - size.width() - 12 if pointer.x() > self.width() / 2 else pointer.x() + 12
+        )
+        self.thumbnail.move(QPoint(left, max(pointer.y() - size.height() - 12, 0)))
+        self.thumbnail.show()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.thumbnail.hide()
+
+    def _redraw(self) -> None:
+        self.thumbnail.hide()
+        labels = self.atlas.exemplars.labels if self.atlas else np.empty(0, str)
+        names, codes = np.unique(labels, return_inverse=True)
+        self._colours = dict(zip(names.tolist(), theme.label_colours(names.tolist()), strict=True))
+        faded = [see_through(colour, 0.8) for colour in self._colours.values()]
+        show_points(self.points, self.atlas.xy if self.atlas else _NOWHERE, codes, faded, rim=0.15)
+        entries = [("●", colour, name[:12]) for name, colour in self._colours.items()]
+        self.show_legend(entries[:_LEGEND_ENTRIES])
+        self.label_axes(*self.atlas.axes if self.atlas else ("", ""))
+        self.show_star(self._prediction, self.places)

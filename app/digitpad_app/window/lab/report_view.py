@@ -1,0 +1,96 @@
+"""Any experiment's report: its finding, its plots, pictures and table, and what to do with it."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
+
+from digitpad.lab.report import Report
+from digitpad.store.spreadsheet import Rows
+from digitpad_app.window.dialogs import choose_target
+from digitpad_app.window.lab.confusion_view import ConfusionView
+from digitpad_app.window.lab.export import ExportButton, save
+from digitpad_app.window.lab.plots import LinePlot
+from digitpad_app.window.lab.tables import GalleryView, TableView
+from digitpad_app.window.state import Session
+from digitpad_app.window.widgets import button, column, describe, heading, label, row
+
+_MOST_ROWS_BELOW = 6
+"""A longer table gets a page of its own."""
+
+View = ConfusionView | LinePlot | GalleryView | TableView
+
+
+class ReportView(QWidget):
+    def __init__(self, session: Session, report: Report) -> None:
+        super().__init__()
+        self.report, self._session = report, session
+        self.headline = heading(report.headline)
+        self.headline.setWordWrap(True)
+        self.notes = label(" ".join(report.notes), wrap=True)
+        self.notes.setVisible(bool(report.notes))
+        used = label(report.settings_line(), wrap=True, muted=True)
+        for text in (self.headline, self.notes, used):
+            text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+
+        self.table = TableView(report.table)
+        self.views: dict[str, View] = {plot.title: LinePlot(plot) for plot in report.plots}
+        if report.outcome:
+            self.views["Confusion"] = ConfusionView(report.outcome)
+        if report.gallery:
+            self.views[report.gallery.title] = GalleryView(report.gallery)
+        below = bool(self.views) and len(report.table.records) <= _MOST_ROWS_BELOW
+        if not below:
+            self.views["Table"] = self.table
+        self.pages = QTabWidget(documentMode=True)
+        describe(self.pages, "Views of the result")
+        describe(self.pages.tabBar(), "Views of the result")
+        for title, view in self.views.items():
+            self.pages.addTab(view, title)
+
+        self.export = ExportButton(session, "result", self._on_show)
+        self.offers = self._offers()
+        top = row()
+        top.addWidget(self.headline, 1)
+        top.addLayout(row(*self.offers, self.export))
+        layout = column(top, self.notes)
+        layout.addWidget(self.pages, 1)
+        if below:
+            self.table.fit_height()
+            layout.addWidget(self.table)
+            self.export.add_table(self.table.rows)
+        layout.addWidget(used)
+        self.setLayout(layout)
+
+    def _offers(self) -> list[QPushButton]:
+        offers = []
+        if self.report.settings:
+            help_text = "Give the pad this k, metric and vote."
+            offers.append(button("Use on the pad", self._use_settings, help_text))
+        if self.report.exemplars:
+            choose = partial(choose_target, self, "Save", "condensed.npz", self.save_exemplars)
+            help_text = "Save the condensed set, and make it the pad's exemplars."
+            offers.append(button("Save and use…", choose, help_text))
+        return offers
+
+    def _on_show(self) -> tuple[QWidget, Rows]:
+        view = list(self.views.values())[self.pages.currentIndex()]
+        return view, view.rows()
+
+    def _use_settings(self) -> None:
+        assert self.report.settings
+        chosen = replace(self.report.settings, taught=self._session.settings.taught)
+        self._session.set_settings(chosen)
+        self._session.told.emit(
+            f"The pad now uses k = {chosen.k}, the {chosen.metric} metric and a {chosen.vote} vote."
+        )
+
+    def save_exemplars(self, path: Path) -> None:
+        def write() -> None:
+            assert self.report.exemplars
+            self.report.save_exemplars(path, overwrite=True)
+            self._session.set_train(self.report.exemplars, path.absolute())
+
+        save(self._session, path, write)
