@@ -1,31 +1,19 @@
 import gzip
-import io
 import struct
-import tarfile
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from support import files
-from support.files import IMAGES, LABELS, csv_rows, csv_text, named, write
 
 from digitpad.datasets.open import open_dataset
 from digitpad.errors import InputError
+from support import files
+from support.files import IMAGES, LABELS, csv_rows, csv_text, named, write
 
 CODES = np.array(LABELS, np.uint8)
 FLAT = IMAGES.reshape(len(IMAGES), -1)
-
-
-def tarred(contents):
-    file = io.BytesIO()
-    with tarfile.open(fileobj=file, mode="w:gz") as bundle:
-        for name, content in contents.items():
-            entry = tarfile.TarInfo(name)
-            entry.size = len(content)
-            bundle.addfile(entry, io.BytesIO(content))
-    return file.getvalue()
 
 
 def table(rows, **options):
@@ -44,7 +32,7 @@ SAME_SAMPLES = {
     "label folders": named("{label}/img_{n}.png"),
     "zip": {"set.ZIP": files.zipped(named("digits/{label}/{n}.png"))},
     "zip from Windows": {"set.zip": files.zipped(named("digits\\{label}\\{n}.png"))},
-    "tar": {"set.tar.gz": tarred(named("./{label}/{n}.png"))},
+    "tar": {"set.tar.gz": files.tarred(named("./{label}/{n}.png"))},
     "typed text": named(
         "{label}_{n}.TXT",
         lambda image: "\ufeff" + csv_text(files.text_bitmap(image).split(), " ", "\r\n") + "\r\n",
@@ -82,6 +70,11 @@ SAME_SAMPLES = {
     "csv with an index": table([[str(n - 1) if n else "", *r] for n, r in enumerate(csv_rows())]),
     "csv with numbered columns": table([list(map(str, range(1025))), *csv_rows(header=False)]),
     "csv from savetxt": table([[f"{int(c):.18e}" for c in row] for row in csv_rows(header=False)]),
+    "csv with sorted columns": table(zip(*sorted(zip(*csv_rows(), strict=True)), strict=True)),
+    "csv with remarks": table(
+        [[*row, "" if n % 2 else "note"] for n, row in enumerate(csv_rows())]
+    ),
+    "csv with a footer": table([*csv_rows(), ["Total", *["900"] * 1024], ["Exported on Monday"]]),
     "csv of fractions": table(scaled(csv_rows(header=False), str)),
     "csv with decimal commas": table(
         scaled(csv_rows(header=False), lambda value: f"{value:.2f}".replace(".", ",")),
@@ -170,6 +163,11 @@ ONE_DAMAGED = {
     "line 3: has 3 values, not 1,025": {"s.csv": replaced_line(CSV, 3, "0,0,0")},
     "line 3: 'x' is not a pixel": {"s.csv": replaced_line(CSV, 3, "0,x" + ",0" * 1023)},
     "line 3: '300' is not a pixel": {"s.csv": replaced_line(CSV, 3, "0,300" + ",0" * 1023)},
+    "'9' is not a pixel value from 0 to 1": {
+        "s.csv": replaced_line(
+            csv_text(scaled(csv_rows(header=False), lambda v: str(v / 2))), 2, "0,9" + ",0" * 1023
+        )
+    },
     "line 3: has no label": {"s.csv": replaced_line(CSV, 3, ",0" * 1024)},
     "line 40: expected 32 bits": {"o.tra": replaced_line(files.optdigits(), 40, "0" * 31 + "2")},
     "line 71: the bitmap above": {"o.tra": replaced_line(files.optdigits(), 40, "")},

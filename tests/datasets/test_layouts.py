@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
-from support import files
-from support.files import IMAGES, LABELS, csv_rows, csv_text, named, write
 
 from digitpad.bitmap.normalise import normalise
 from digitpad.datasets.open import open_dataset, open_part
 from digitpad.datasets.sections import Role, Unlabelled
 from digitpad.errors import InputError
 from digitpad.ink.sources import to_ink
+from support import files
+from support.files import IMAGES, LABELS, csv_rows, csv_text, named, write
 
 PNG = files.png(IMAGES[0])
 

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import files
 
 from digitpad.bitmap.normalise import normalise
 from digitpad.datasets.open import open_dataset
@@ -14,6 +13,7 @@ from digitpad.store.exchange import EXPORT_FORMATS, export_samples, import_sampl
 from digitpad.store.samples import NewSample, Store
 from digitpad.store.saving import AlreadyExists, replacing
 from digitpad.store.spreadsheet import write_csv
+from support import files
 
 ODD_LABELS = ["7", "7", "../../up", ".", "a", "A", "train", "test", "2024", "7_a", "七" * 100, "=1"]
 

@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from support.files import IMAGES, LABELS
 
 from digitpad.errors import InputError
 from digitpad.ink.strokes import Drawing, Stroke
 from digitpad.store.samples import Store
+from support.files import IMAGES, LABELS
 
 BITMAPS = IMAGES > 0
 

@@ -11,9 +11,9 @@ from contextlib import closing
 
 import numpy as np
 import pytest
-from support.files import IMAGES, run_process
 
 from digitpad.store.samples import Store, StoreError
+from support.files import IMAGES, run_process
 
 BITMAP = IMAGES[4] > 0
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX processes and permissions")

@@ -98,7 +98,7 @@ _Entries = Iterator[tuple[str, int, Callable[[], IO[bytes]]]]
 def _zip_entries(archive: Member) -> _Entries:
     # Members are read on demand, long after listing, so the archive must outlive any open file.
     bundle = zipfile.ZipFile(archive.path or io.BytesIO(archive.read()))
-    files = [entry for entry in bundle.infolist() if not entry.is_dir()]
+    files = [entry for entry in bundle.infolist() if not entry.filename.endswith(("/", "\\"))]
     check_bytes(sum(entry.file_size for entry in files), archive.name, MAX_ARCHIVE_BYTES)
     for entry in files:
         yield entry.filename, entry.file_size, partial(bundle.open, entry)
@@ -128,4 +128,4 @@ def _folder_members(folder: Path) -> list[Member]:
 
 def file_member(path: Path, inside: str) -> Member:
     size = path.stat().st_size if path.exists() else 0
-    return Member(PurePosixPath(inside), str(path), size, partial(path.open, "rb"), path)
+    return Member(PurePosixPath(inside), str(path), size, lambda: path.open("rb"), path)

@@ -82,10 +82,10 @@ class Member:
         check_bytes(len(data), self.name, limit)
         return data
 
-    def lines(self) -> Iterator[str]:
+    def lines(self, errors: str = "strict") -> Iterator[str]:
         check_bytes(self.size, self.name)
         with self.open() as stream:
-            text = io.TextIOWrapper(stream, encoding="utf-8-sig")
+            text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors=errors)
             total = 0
             while line := text.readline(MAX_LINE_LENGTH + 1):
                 if len(line) > MAX_LINE_LENGTH:

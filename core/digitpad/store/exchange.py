@@ -109,7 +109,7 @@ def _check_replaceable(folder: Path) -> None:
     ours: set[Path] = set()
     if (folder / MANIFEST).is_file():
         manifest = file_member(folder / MANIFEST, MANIFEST)
-        ours = {folder / name for name in (MANIFEST, *read_manifest(manifest))}
+        ours = {folder / MANIFEST, *(folder / name for name in read_manifest(manifest))}
         ours |= {file.parent for file in ours}
     if any(entry not in ours and entry.name != ".DS_Store" for entry in folder.rglob("*")):
         raise InputError(f"{folder}: already exists and holds other files; name a new folder")

@@ -77,7 +77,7 @@ class _Arrays:
         if not images:
             raise InputError(
                 f"{self._member.name}: has no array named images, X or x_train, "
-                f"only {', '.join(list(self._entries)[:8]) or 'none at all'}"
+                f"only {list(self._entries)[:8]}"
             )
         return [
             Section(
@@ -115,7 +115,7 @@ class _Arrays:
             return Part.of_pixels(names, labels, images, writers)
         damaged = [f"{names[row]}: holds NaN or infinity" for row in np.flatnonzero(~sound)]
         images = np.nan_to_num(images, posinf=0, neginf=0)
-        return Part.of_pixels(names, labels, images, writers, damaged).take(sound)
+        return Part.of_pixels(names, labels, images, writers, damaged).take(np.flatnonzero(sound))
 
     def _texts(self, key: str, count: int) -> Array:
         values = self._array(key)

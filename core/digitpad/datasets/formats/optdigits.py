@@ -41,7 +41,7 @@ def _read(member: Member, progress: Progress) -> Part:
     rows: list[str] = []
     declared = number = 0
     fault = ""
-    for number, line in enumerate(member.lines(), 1):
+    for number, line in enumerate(member.lines(errors="replace"), 1):
         text = "".join(line.split())
         if _MOSTLY_BITS.search(text):
             if not fault and not _BITS.fullmatch(text):

@@ -120,7 +120,7 @@ def _parse(member: Member) -> tuple[list[_Segment], list[_Component]]:
     components: list[_Component] = []
     current = None
     writer = ""
-    for number, line in enumerate(member.lines(), 1):
+    for number, line in enumerate(member.lines(errors="replace"), 1):
         fields = line.split()
         if not fields:
             continue
