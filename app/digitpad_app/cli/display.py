@@ -57,7 +57,7 @@ def start_qt() -> None:
     if QApplication.instance() is None:
         qInstallMessageHandler(listen)
         QApplication(["digitpad"])
-        qInstallMessageHandler(None)  # type: ignore[arg-type]
+        qInstallMessageHandler(None)
     for complaint in complaints:
         print(complaint, file=sys.stderr)
 

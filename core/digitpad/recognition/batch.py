@@ -41,8 +41,8 @@ def find_images(paths: Iterable[str | os.PathLike[str]]) -> Iterator[str]:
 
     A folder that cannot be listed, or has no image, is given itself and so gets an error later.
     """
-    for path in map(os.fspath, paths):
-        found = False
+    for given in paths:
+        path, found = os.fspath(given), False
         if Path(path).is_dir():
             refused: list[OSError] = []
             for name in filter(_is_image, walk(path, refused.append)):

@@ -1,0 +1,158 @@
+import csv
+import io
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from support import files
+
+HERE = Path()
+BLANK = files.png(np.full((50, 50), 255, np.uint8))
+
+
+def table(text):
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def test_json_has_the_public_fields(digitpad):
+    run = digitpad("predict", "./7.png", "--json", "--k", 3)
+    (record,) = run.records
+
+    assert (run.status, run.err) == (0, "")
+    assert (record["file"], record["digit"]) == ("./7.png", "7")
+    assert record["verdict"] in ("sure", "unsure")
+    assert 0.5 < record["confidence"] <= 1
+    distances = [near["distance"] for near in record["neighbours"]]
+    assert len(distances) == 3
+    assert distances == sorted(distances)
+    for near in record["neighbours"]:
+        assert isinstance(near["id"], str)
+        assert near["label"] == "7"
+        assert near["source"] in ("mnist", "strokes", "font")
+
+
+def test_bad_files_get_their_own_lines_and_stop_nothing(digitpad):
+    files.write(HERE, {"empty.png": "", "blank.png": BLANK, "none/README": "no images"})
+    names = ["empty.png", "7.png", "gone.png", "blank.png", "none", "0.png"]
+    run = digitpad("predict", *names, "--json")
+
+    assert run.status == 1
+    assert [record["file"] for record in run.records] == names
+    assert [record.get("digit") for record in run.records] == [None, "7", None, None, None, "0"]
+    assert run.records[0] == {"file": "empty.png", "error": "empty.png: the file is empty"}
+    assert run.records[3]["verdict"] == "blank"
+    assert "holds no images" in run.records[4]["error"]
+    assert len(run.err.splitlines()) == 3
+
+
+def test_a_folder_gives_its_images_in_natural_order_and_no_litter(digitpad):
+    seven = files.photo("7")
+    images = {
+        "s/2.PNG": seven,
+        "s/10.png": seven,
+        "s/scan": seven,
+        "s/a/b/c.txt": files.text_bitmap(files.IMAGES[4]),
+    }
+    files.write(HERE, images | {"s/._2.PNG": "x", "s/Thumbs.db": "x", "s/README.txt": "Scans."})
+    run = digitpad("predict", "s/", "--json")
+
+    assert run.status == 0
+    assert [(record["file"], record["digit"]) for record in run.records] == [
+        (name, "7") for name in images
+    ]
+
+
+def test_every_page_of_a_tiff_is_answered(digitpad):
+    first, *others = (Image.open(f"{digit}.png") for digit in "701")
+    first.save("pages.tif", save_all=True, append_images=others)
+    records = digitpad("predict", "pages.tif", "7.png", "--json").records
+    assert [(r.get("page"), r["digit"]) for r in records] == [
+        (1, "7"),
+        (2, "0"),
+        (3, "1"),
+        (None, "7"),
+    ]
+
+
+def test_answers_keep_their_files_across_batches(digitpad, monkeypatch):
+    monkeypatch.setattr("digitpad.recognition.batch._FILES_AT_ONCE", 2)
+    names = ["7.png", "x", "y", "z", "0.png", "1.png", "7.png"]
+    records = digitpad("predict", *names, "--json").records
+    assert [record.get("digit", "-") for record in records] == list("7---017")
+
+
+def test_names_stay_text_on_the_terminal_and_in_csv(digitpad):
+    names = ["=1+1.png", "[red]\x1b[2J.png"]
+    files.write(HERE, dict.fromkeys(names, files.photo("7")))
+    run = digitpad("predict", *names, "gone.png", "--csv", "out.csv")
+    rows = table(Path("out.csv").read_text())
+
+    assert "[red]\\x1b[2J.png: 7" in run.out
+    assert "\x1b" not in run.out
+    assert (rows[0]["file"], rows[0]["digit"], rows[0]["error"]) == ("'=1+1.png", "7", "")
+    assert "no such file" in rows[2]["error"]
+
+
+def test_csv_replaces_its_own_table_but_no_other_file(digitpad):
+    for name in ("7.png", "0.png"):
+        assert digitpad("predict", name, "--csv", "out.csv").status == 0
+    assert [row["digit"] for row in table(Path("out.csv").read_text())] == ["0"]
+
+    slip = digitpad("predict", "--csv", "0.png", "1.png", "7.png")
+    assert (slip.status, slip.out) == (1, "")
+    assert "--force" in slip.err
+    assert Path("0.png").read_bytes() == files.photo("0")
+    assert digitpad("predict", "7.png", "--csv", "0.png", "--force").status == 0
+
+
+def test_show_draws_the_bitmap_and_each_neighbour(digitpad):
+    out = digitpad("predict", "7.png", "--show", "--k", 2, "--metric", "HAMMING").out
+    assert out.count("┌") == 3
+    assert out.count(" pixels") == 2
+    assert "█" in out
+
+
+def test_train_replaces_the_exemplars_and_shows_their_labels(digitpad):
+    files.write(HERE, {"set/sept/a.png": files.photo("7", 1), "set/zéro/a.png": files.photo("0")})
+    run = digitpad("predict", "7.png", "--train", "set", "--k", 1, "--json")
+
+    assert run.records[0]["digit"] == "sept"
+    assert run.records[0]["neighbours"][0]["source"] == "set"
+    assert "sept (1), zéro (1)" in run.err
+    too_many = digitpad("predict", "7.png", "--train", "set", "--k", 3)
+    assert too_many.status == 1
+    assert "only 2 exemplars" in too_many.err
+
+
+def test_read_gives_the_whole_number_and_predict_points_to_it(digitpad):
+    number = 255 - np.hstack([files.grey(digit, side=96) for digit in "707"])
+    files.write(HERE, {"number.png": files.png(number), "blank.png": BLANK})
+
+    records = digitpad("read", "number.png", "blank.png", "--json").records
+    assert [(record["file"], record["text"]) for record in records] == [
+        ("number.png", "707"),
+        ("blank.png", ""),
+    ]
+    assert table(digitpad("read", "number.png", "--csv", "-").out)[0]["text"] == "707"
+    assert "digitpad read" in digitpad("predict", "number.png").out
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--k 0",
+        "--k x",
+        "--metric nope",
+        "--vote all",
+        "--p 0.5",
+        "--p nan",
+        "--smoothing -1",
+        "--json --csv -",
+    ],
+)
+def test_bad_usage_exits_with_2(digitpad, options):
+    run = digitpad("predict", "7.png", *options.split())
+    assert (run.status, run.out) == (2, "")
+    assert "Error" in run.err
