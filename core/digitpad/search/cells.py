@@ -7,7 +7,7 @@ from digitpad.search.forms import as_matrix, blocks
 from digitpad.search.grid import Grid
 
 MAX_CELLS = 512
-_LEAST_ROWS_A_CELL = 96
+_LEAST_ROWS_A_CELL = 192
 _SAMPLE_A_CELL = 32
 _ROUNDS = 6
 _ROWS_AT_ONCE = 1024

@@ -25,6 +25,7 @@ from digitpad.search.simd import (
     larger,
     largest,
     load,
+    pair_sums,
     smaller,
     total,
     view,
@@ -41,6 +42,8 @@ SLACK = 1 + 1e-9
 """Widens a bound so that rounding can never rule out an exemplar that ties."""
 
 _WORD_RUN = BYTE_RUN // 8
+_PAIR_RUN = BYTE_RUN // 2
+_BYTES_BETWEEN_CHECKS = 256
 _FLOAT_RUN = 8
 _FLOATS_BETWEEN_CHECKS = 64
 
@@ -79,23 +82,33 @@ def _on_bits(kind: int, exemplars: Array, row: int, queries: Array, query: int) 
 def _on_bytes(
     kind: int, powers: Array, exemplars: Array, row: int, queries: Array, query: int, limit: float
 ) -> float:
-    width = queries.shape[1]
-    x_at, y_at = row * width, query * width
     if kind == MINKOWSKI:
         return _minkowski_on_bytes(powers, exemplars, row, queries, query, limit)
+    width = queries.shape[1]
+    x_at, y_at = row * width, query * width
     bound = limit * limit * SLACK if kind == EUCLIDEAN else limit
-    so_far = 0
-    for at in range(0, width, BYTE_RUN):
-        x, y = load(exemplars, x_at + at, BYTE_RUN), load(queries, y_at + at, BYTE_RUN)
-        if kind == CHEBYSHEV:
-            so_far = max(so_far, largest(larger(x, y) - smaller(x, y)))
-        elif kind == MANHATTAN:
-            so_far += total(absolute(widen(x, np.int32) - widen(y, np.int32)))
+    so_far = first = 0
+    while first < width:
+        last = min(first + _BYTES_BETWEEN_CHECKS, width)
+        if kind == MANHATTAN and last - first == _BYTES_BETWEEN_CHECKS:
+            x = widen(load(exemplars, x_at + first, _BYTES_BETWEEN_CHECKS), np.int32)
+            y = widen(load(queries, y_at + first, _BYTES_BETWEEN_CHECKS), np.int32)
+            so_far += total(absolute(x - y))
         else:
-            gaps = widen(x, np.int32) - widen(y, np.int32)
-            so_far += total(gaps * gaps)
+            widest, squares = fill(np.uint8(0), BYTE_RUN), fill(np.int32(0), _PAIR_RUN)
+            for at in range(first, last, BYTE_RUN):
+                a, b = load(exemplars, x_at + at, BYTE_RUN), load(queries, y_at + at, BYTE_RUN)
+                gaps = larger(a, b) - smaller(a, b)
+                if kind == CHEBYSHEV:
+                    widest = larger(widest, gaps)
+                elif kind == EUCLIDEAN:
+                    squares = squares + pair_sums(widen(gaps, np.int32) * widen(gaps, np.int32))
+                else:
+                    so_far += total(absolute(widen(a, np.int32) - widen(b, np.int32)))
+            so_far = max(so_far, largest(widest)) if kind == CHEBYSHEV else so_far + total(squares)
         if so_far > bound:
             return math.inf
+        first = last
     return math.sqrt(so_far) if kind == EUCLIDEAN else float(so_far)
 
 

@@ -25,7 +25,7 @@ class Grid:
         if self._bytes is None:
             low, high = np.quantile(sample, [_OUTLIERS, 1 - _OUTLIERS], axis=0)
             self._origin = ((low + high) / 2)[self._columns]
-            self.step = max(float((high - low).max()) / 240, _FINEST_STEP)
+            self.step = max(float((high - low).max()) / 250, _FINEST_STEP)
 
     def round(self, vectors: Array) -> tuple[Array, Array]:
         """The int8 vectors, and each one's rounding error in steps."""

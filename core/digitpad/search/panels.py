@@ -10,7 +10,7 @@ import numpy as np
 
 from digitpad.arrays import Array
 from digitpad.jit import inlined_step, step
-from digitpad.search.simd import below, fill, load, pair_sums, store, total, view, widen
+from digitpad.search.simd import Lanes, below, fill, load, pair_sums, total, view, widen
 
 PANEL = 32
 RUN = 32
@@ -49,32 +49,56 @@ def prepare_query(point: Array, doubled: Array, norms: Array) -> None:
 
 
 @inlined_step
-def measure_panel(
+def _products(pairs: Lanes, doubled: Array, at: int) -> Lanes:
+    """Each vector's pair of features times the query's, summed."""
+    both = total(view(load(doubled, at, 2), np.int32))
+    return pair_sums(widen(pairs, np.int32) * widen(view(fill(both, PANEL), np.int16), np.int32))
+
+
+@inlined_step
+def measure(
+    panels: Array, norms: Array, panel: int, doubled: Array, query_norms: Array, bound: int
+) -> tuple[int, Lanes]:
+    """A mask of the vectors whose squared distance is below `bound` and, if any are, all 32."""
+    runs = len(query_norms)
+    sums = fill(np.int32(0), PANEL)
+    near = 0
+    for run in range(runs):
+        first = panel * runs + run
+        sums = sums + load(norms, first * PANEL, PANEL)
+        for pair in range(RUN // 2):
+            x = load(panels, (first * RUN + 2 * pair) * PANEL, _PAIRS)
+            sums = sums + _products(x, doubled, run * RUN + 2 * pair)
+        near = below(sums, fill(np.int32(bound - query_norms[run]), PANEL))
+        if not near:
+            break
+    return near, sums + fill(query_norms[runs - 1], PANEL)
+
+
+@inlined_step
+def screen_for_two(
     panels: Array,
     norms: Array,
     panel: int,
     doubled: Array,
     query_norms: Array,
-    bound: int,
-    squares: Array,
-    at: int,
-) -> int:
-    """A mask of the vectors whose squared distance is below `bound`.
-
-    Unless the mask is empty, the 32 squared distances are written to `squares[at:]`.
-    """
-    runs = len(query_norms)
-    sums = fill(np.int32(0), PANEL)
-    near = 0
+    queries: tuple[int, int],
+    bounds: tuple[int, int],
+) -> tuple[int, int]:
+    """The masks of `measure` for two queries, which share the cost of widening the bytes."""
+    runs, (a, b) = query_norms.shape[1], queries
+    sums_a = sums_b = fill(np.int32(0), PANEL)
+    near_a = near_b = 0
     for run in range(runs):
-        sums = sums + load(norms, (panel * runs + run) * PANEL, PANEL)
-        for pair in range(0, RUN, 2):
-            x = load(panels, ((panel * runs + run) * RUN + pair) * PANEL, _PAIRS)
-            both = view(load(doubled, run * RUN + pair, 2), np.int32)
-            q = view(fill(total(both), PANEL), np.int16)
-            sums = sums + pair_sums(widen(x, np.int32) * widen(q, np.int32))
-        near = below(sums, fill(np.int32(bound - query_norms[run]), PANEL))
-        if not near:
-            return 0
-    store(squares, at, sums + fill(query_norms[runs - 1], PANEL))
-    return int(near)
+        first = panel * runs + run
+        own = load(norms, first * PANEL, PANEL)
+        sums_a, sums_b = sums_a + own, sums_b + own
+        for pair in range(RUN // 2):
+            x = load(panels, (first * RUN + 2 * pair) * PANEL, _PAIRS)
+            sums_a = sums_a + _products(x, doubled, (a * runs + run) * RUN + 2 * pair)
+            sums_b = sums_b + _products(x, doubled, (b * runs + run) * RUN + 2 * pair)
+        near_a = below(sums_a, fill(np.int32(bounds[0] - query_norms[a, run]), PANEL))
+        near_b = below(sums_b, fill(np.int32(bounds[1] - query_norms[b, run]), PANEL))
+        if not near_a | near_b:
+            break
+    return near_a, near_b

@@ -22,13 +22,14 @@ from digitpad.search.panels import (
     PANEL,
     RUN,
     interleave,
-    measure_panel,
+    measure,
     prepare_query,
     runs_in,
+    screen_for_two,
 )
 from digitpad.search.scan import empty_shortlists
 from digitpad.search.shortlist import offer, sort_nearest_first
-from digitpad.search.simd import below, fill, load, lowest_bit, smaller, smallest
+from digitpad.search.simd import below, fill, load, lowest_bit, smaller, smallest, store
 
 _CELLS_READ_FIRST = 3  # by then the k-th distance is near its final value
 _ROUNDING = 1e-6
@@ -42,6 +43,21 @@ class _Layout(NamedTuple):
     members: Array  # (panels, 32) row numbers, or -1
     reach: Array  # (panels,) the distance from the centre to the panel's farthest exemplar
     starts: Array  # (cells + 1,) each cell's first panel
+
+
+class _Batch(NamedTuple):
+    """The state of a search. Each array but the last has a row for each query."""
+
+    queries: Array  # in the form that the exact distance reads
+    errors: Array  # by how many steps the grid can overstate a distance
+    radii: Array  # no neighbour lies farther than this on the grid
+    doubled: Array
+    norms: Array
+    to_centres: Array  # squared distances; FAR once a cell has been read
+    distances: Array
+    rows: Array
+    squares: Array  # room for one panel's squared distances
+    step: float
 
 
 class Cells:
@@ -76,22 +92,21 @@ class Cells:
         """`queries` are `values` in the given form. With `probes`, read only that many cells."""
         distances, rows = empty_shortlists(len(queries), k)
         points, errors = self._grid.round(values)
-        runs = runs_in(points.shape[1])
-        _search(
-            *form,
-            *self._layout,
+        count, runs = len(queries), runs_in(points.shape[1])
+        batch = _Batch(
             queries,
-            points,
             errors + self._error,
-            self._grid.step,
-            min(probes or _CELLS_READ_FIRST, self.count),
-            probes is None,
-            np.zeros((len(queries), runs * RUN), np.int16),
-            np.empty((len(queries), runs), np.int32),
-            np.empty((len(queries), -(-self.count // PANEL) * PANEL + PANEL), np.int32),
+            np.full(count, math.inf),
+            np.zeros((count, runs * RUN), np.int16),
+            np.empty((count, runs), np.int32),
+            np.empty((count, (-(-self.count // PANEL) + 1) * PANEL), np.int32),
             distances,
             rows,
+            np.empty(PANEL, np.int32),
+            self._grid.step,
         )
+        first_cells = min(probes or _CELLS_READ_FIRST, self.count)
+        _search(form, self._layout, batch, points, first_cells, probes is None)
         return distances, rows
 
 
@@ -101,10 +116,55 @@ def _squared_bound(radius: float) -> int:
     return int(min(radius * radius + 1, FAR))
 
 
+@inlined_step
+def _in_reach(layout: _Layout, batch: _Batch, cell: int, panel: int, query: int) -> bool:
+    within = layout.reach[panel] + batch.radii[query]
+    return bool(batch.to_centres[query, cell] < _squared_bound(within))
+
+
 @step
+def _read_panels(
+    form: Form, layout: _Layout, batch: _Batch, cell: int, first: int, end: int, query: int
+) -> None:
+    kind, powers, exemplars, labels = form
+    distances, rows = batch.distances[query], batch.rows[query]
+    doubled, norms = batch.doubled[query], batch.norms[query]
+    for panel in range(first, end):
+        if not _in_reach(layout, batch, cell, panel, query):
+            return
+        bound = _squared_bound(batch.radii[query])
+        near, squares = measure(layout.panels, layout.norms, panel, doubled, norms, bound)
+        store(batch.squares, 0, squares)
+        while near:
+            place = lowest_bit(near)
+            near &= near - 1
+            row = layout.members[panel, place]
+            if row < 0 or batch.squares[place] >= bound:
+                continue
+            if batch.queries.itemsize == 1:
+                found = math.sqrt(batch.squares[place])  # the grid holds bytes as they are
+            else:
+                found = distance(kind, powers, exemplars, row, batch.queries, query, distances[0])
+            offer(exemplars, labels, distances, rows, found, row)
+            batch.radii[query] = distances[0] * SLACK / batch.step + batch.errors[query]
+            bound = _squared_bound(batch.radii[query])
+
+
+@inlined_step
+def _measure_centres(layout: _Layout, batch: _Batch, query: int) -> None:
+    cells, to_centres = len(layout.starts) - 1, batch.to_centres[query]
+    doubled, norms = batch.doubled[query], batch.norms[query]
+    for at in range(0, cells, PANEL):
+        panel = layout.starts[cells] + at // PANEL
+        store(to_centres, at, measure(layout.panels, layout.norms, panel, doubled, norms, FAR)[1])
+    for at in range(cells, len(to_centres)):
+        to_centres[at] = FAR
+
+
+@inlined_step
 def _nearest_unread(to_centres: Array) -> int:
     least = fill(np.int32(FAR), PANEL)
-    for at in range(0, len(to_centres) - PANEL, PANEL):
+    for at in range(0, len(to_centres), PANEL):
         least = smaller(least, load(to_centres, at, PANEL))
     bound = fill(np.int32(smallest(least) + 1), PANEL)
     at = 0
@@ -113,108 +173,47 @@ def _nearest_unread(to_centres: Array) -> int:
     return int(at + lowest_bit(below(load(to_centres, at, PANEL), bound)))
 
 
-@step
-def _read_cell(
-    form: Form,
-    layout: _Layout,
-    cell: int,
-    queries: Array,
-    query: int,
-    doubled: Array,
-    query_norms: Array,
-    to_centres: Array,
-    error: float,
-    unit: float,
-    distances: Array,
-    rows: Array,
-) -> None:
-    """Every array but `queries` is one query's own. `to_centres` ends in room for one panel."""
-    kind, powers, exemplars, labels = form
-    panels, norms, members, reach, starts = layout
-    to_centre, spare = math.sqrt(to_centres[cell]), len(to_centres) - PANEL
-    to_centres[cell] = FAR
-    radius = distances[0] * SLACK / unit + error
-    for panel in range(starts[cell], starts[cell + 1]):
-        if to_centre - reach[panel] > radius:
+@inlined_step
+def _read_for_two(form: Form, layout: _Layout, batch: _Batch, cell: int, a: int, b: int) -> None:
+    end = layout.starts[cell + 1]
+    for panel in range(layout.starts[cell], end):
+        wanted_by_a = _in_reach(layout, batch, cell, panel, a)
+        if not (wanted_by_a and _in_reach(layout, batch, cell, panel, b)):
+            _read_panels(form, layout, batch, cell, panel, end, a if wanted_by_a else b)
             return
-        bound = _squared_bound(radius)
-        near = measure_panel(panels, norms, panel, doubled, query_norms, bound, to_centres, spare)
-        while near:
-            place = lowest_bit(near)
-            near &= near - 1
-            row, square = members[panel, place], to_centres[spare + place]
-            if row < 0 or square > radius * radius:
-                continue
-            if queries.itemsize == 1:
-                found = math.sqrt(square)  # the grid holds bytes as they are
-            else:
-                found = distance(kind, powers, exemplars, row, queries, query, distances[0])
-            offer(exemplars, labels, distances, rows, found, row)
-            radius = distances[0] * SLACK / unit + error
+        bounds = _squared_bound(batch.radii[a]), _squared_bound(batch.radii[b])
+        near = screen_for_two(
+            layout.panels, layout.norms, panel, batch.doubled, batch.norms, (a, b), bounds
+        )
+        for which in range(2):
+            if near[which]:
+                _read_panels(form, layout, batch, cell, panel, panel + 1, b if which else a)
 
 
 @lean_kernel
 def _search(
-    kind: int,
-    powers: Array,
-    exemplars: Array,
-    labels: Array,
-    panels: Array,
-    norms: Array,
-    members: Array,
-    reach: Array,
-    starts: Array,
-    queries: Array,
-    points: Array,
-    errors: Array,
-    unit: float,
-    first_cells: int,
-    exact: bool,
-    doubled: Array,
-    query_norms: Array,
-    to_centres: Array,
-    distances: Array,
-    rows: Array,
+    form: Form, layout: _Layout, batch: _Batch, points: Array, first_cells: int, exact: bool
 ) -> None:
-    form = Form(kind, powers, exemplars, labels)
-    layout = _Layout(panels, norms, members, reach, starts)
-    cells = len(starts) - 1
-
-    def read(cell: int, query: int) -> None:
-        _read_cell(
-            form,
-            layout,
-            cell,
-            queries,
-            query,
-            doubled[query],
-            query_norms[query],
-            to_centres[query],
-            errors[query],
-            unit,
-            distances[query],
-            rows[query],
-        )
-
-    for query in range(len(queries)):
-        own, own_norms, squares = doubled[query], query_norms[query], to_centres[query]
-        prepare_query(points[query], own, own_norms)
-        for at in range(0, cells, PANEL):
-            measure_panel(
-                panels, norms, starts[cells] + at // PANEL, own, own_norms, FAR, squares, at
-            )
-        for at in range(cells, len(squares)):
-            squares[at] = FAR
+    starts = layout.starts
+    for query in range(len(points)):
+        prepare_query(points[query], batch.doubled[query], batch.norms[query])
+        _measure_centres(layout, batch, query)
         done = 0
-        while done < first_cells or distances[query, 0] == math.inf:
-            read(_nearest_unread(squares), query)
+        while done < first_cells or batch.distances[query, 0] == math.inf:
+            cell = _nearest_unread(batch.to_centres[query])
+            _read_panels(form, layout, batch, cell, starts[cell], starts[cell + 1], query)
+            batch.to_centres[query, cell] = FAR
             done += 1
-    if exact:
-        for cell in range(cells):  # a cell stays in the cache for all queries
-            widest = reach[starts[cell]]
-            for query in range(len(queries)):
-                within = distances[query, 0] * SLACK / unit + errors[query] + widest
-                square = to_centres[query, cell]
-                if square != FAR and square <= within * within:
-                    read(cell, query)
-    sort_nearest_first(exemplars, labels, distances, rows)
+    for cell in range(len(starts) - 1 if exact else 0):  # it stays in the cache for all queries
+        unpaired = -1
+        for query in range(len(points)):
+            if not _in_reach(layout, batch, cell, starts[cell], query):
+                continue
+            if unpaired < 0:
+                unpaired = query
+            else:
+                _read_for_two(form, layout, batch, cell, unpaired, query)
+                unpaired = -1
+        if unpaired >= 0:
+            _read_panels(form, layout, batch, cell, starts[cell], starts[cell + 1], unpaired)
+    sort_nearest_first(form.exemplars, form.labels, batch.distances, batch.rows)
