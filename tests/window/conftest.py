@@ -3,11 +3,11 @@ import gc
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtWidgets import QApplication
-from support.window import settle
 
 from digitpad_app.window import theme
 from digitpad_app.window.state import Session
 from digitpad_app.window.tasks import Worker, wait_for_threads
+from support.window import settle
 
 
 def dispose(root):

@@ -19,9 +19,9 @@ def percent(confidence: float) -> str:
     return f"{min(int(confidence * 100), 99)}%"
 
 
-def verdict_colour(verdict: Verdict | None) -> str:
+def verdict_colour(verdict: str | None) -> str:
     colours = theme.colours()
-    by_verdict: dict[Verdict | None, str] = {
+    by_verdict: dict[str | None, str] = {
         Verdict.SURE: colours.good,
         Verdict.UNSURE: colours.doubt,
         Verdict.NOT_A_DIGIT: colours.bad,

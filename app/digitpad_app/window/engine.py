@@ -8,19 +8,21 @@ from typing import TYPE_CHECKING
 from digitpad.arrays import Ink
 from digitpad.ink.strokes import Box, Drawing, Stroke, box_on_pad, rasterise
 from digitpad.progress import Progress, silent
-from digitpad.recognition.prediction import Prediction
+from digitpad.recognition.exemplars import Exemplars, open_exemplars
+from digitpad.recognition.prediction import Prediction, Verdict
 from digitpad.recognition.settings import Settings
 from digitpad.store.samples import Store
 
 if TYPE_CHECKING:
-    from digitpad.recognition.exemplars import Exemplars
     from digitpad.recognition.recognizer import Recognizer
-
-BUILTIN = "builtin"
 
 _TWO_SEVENS = Drawing(
     tuple(Stroke(((x, 120, 1), (x + 160, 120, 1), (x + 50, 360, 1))) for x in (100, 360))
 )
+
+
+def shown_digit(prediction: Prediction) -> str:
+    return "?" if prediction.verdict is Verdict.NOT_A_DIGIT else prediction.digit or ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,13 +45,27 @@ class Answer:
     symbols: tuple[Symbol, ...] = ()
     store_problem: str | None = None
 
+    @property
+    def doubts(self) -> int:
+        return sum(symbol.unsure or symbol.text == "?" for symbol in self.symbols)
+
+    @property
+    def first_choice(self) -> int:
+        """The digit to select unasked: the last one written, or the first of an image."""
+        return self.digits[-1 if self.drawing.strokes else 0] if self.digits else 0
+
+    @property
+    def digits(self) -> list[int]:
+        """The positions of the symbols that have neighbours."""
+        return [position for position, symbol in enumerate(self.symbols) if symbol.prediction]
+
 
 @dataclass(frozen=True, eq=False)
 class Setup:
     """What decides an answer at one moment. A job keeps its own, whatever changes meanwhile."""
 
     settings: Settings
-    train: "str | Exemplars"
+    train: str | Exemplars
     store: Store
 
     def recognizer(self) -> "Recognizer":
@@ -57,9 +73,7 @@ class Setup:
 
         return Recognizer.of(self.settings, train=self.train, store=self.store)
 
-    def exemplars(self, progress: Progress = silent) -> "Exemplars":
-        from digitpad.recognition.exemplars import open_exemplars
-
+    def exemplars(self, progress: Progress = silent) -> Exemplars:
         return open_exemplars(self.train, progress)
 
     @cached_property
@@ -76,7 +90,8 @@ class Setup:
             return Answer(drawing, self, store_problem=recognizer.store_problem)
         ink = rasterise(drawing)
         reading = None if one_digit else read_ink(ink, recognizer)
-        text, symbols = "", ()  # type: str, tuple[Symbol, ...]
+        text = ""
+        symbols: tuple[Symbol, ...] = ()
         if reading and len(reading.marks) > 1:
             text = reading.text
             symbols = tuple(
@@ -88,6 +103,6 @@ class Setup:
             prediction = known or recognizer.predict_ink(ink)
             if prediction.digit is not None:
                 whole = box_on_pad(drawing, (0, 0, ink.shape[1], ink.shape[0]))
-                text = "?" if prediction.verdict == "not a digit" else prediction.digit
+                text = shown_digit(prediction)
                 symbols = (Symbol(text, whole, ink, prediction),)
         return Answer(drawing, self, text, symbols, recognizer.store_problem)

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
 
-from digitpad.arrays import Array, Bitmap, Ink
+from digitpad.arrays import Array, Bitmap
 from digitpad_app.window import theme
 
 
@@ -25,9 +25,9 @@ def bitmap_image(bitmap: Bitmap) -> QImage:
     return coded_image(bitmap, [theme.colours().paper, theme.colours().ink])
 
 
-def ink_image(ink: Ink, colour: QColor) -> QImage:
-    """Ink in one colour on a transparent ground."""
-    image = _image(ink, QImage.Format.Format_Indexed8)
+def ink_image(ink: Array, colour: QColor) -> QImage:
+    """Ink, or shades from 0 to 1, in one colour on a transparent ground."""
+    image = _image(ink * 255 if ink.dtype.kind == "f" else ink, QImage.Format.Format_Indexed8)
     image.setColorTable([alpha << 24 | colour.rgb() & 0xFFFFFF for alpha in range(256)])
     return image
 

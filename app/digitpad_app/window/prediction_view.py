@@ -1,10 +1,11 @@
 """A prediction with all its reasons: bitmap, answer, votes and neighbours."""
 
+from html import escape
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from digitpad.bitmap.overlay import differences
 from digitpad.recognition.prediction import Neighbour, Prediction, Verdict
@@ -12,9 +13,10 @@ from digitpad.recognition.settings import TAUGHT_SCALE
 from digitpad_app.window import theme
 from digitpad_app.window.answer_view import AnswerView, verdict_words
 from digitpad_app.window.bitmap_view import ONLY_DRAWING, ONLY_NEIGHBOUR, BitmapView
+from digitpad_app.window.engine import Answer, shown_digit
 from digitpad_app.window.neighbours import NeighboursView
 from digitpad_app.window.tasks import Worker
-from digitpad_app.window.widgets import STRETCH, column, heading, label, row
+from digitpad_app.window.widgets import STRETCH, column, flexible, heading, label, plural, row
 
 if TYPE_CHECKING:
     from digitpad_app.window.votes import VotesChart
@@ -30,24 +32,17 @@ class PredictionView(QWidget):
         self.votes: VotesChart | None = None
         self.neighbours = NeighboursView()
         self.neighbours.chosen.connect(self._show_overlay)
-        self.unit = label(muted=True)
+        self.unit = flexible(label(muted=True))
         self.unit.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.note = QLabel()  # rich text, made only of our own words and numbers
-        self.note.setForegroundRole(self.unit.foregroundRole())
-        self.note.setWordWrap(True)
-        self.note.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.note.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 4)
-        for changing in (self.unit, self.note):
-            changing.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.note = flexible(label(muted=True), lines=2)
+        self.note.setTextFormat(Qt.TextFormat.RichText)
 
         top = row(column(heading("What it sees"), self.bitmap, STRETCH))
         top.addLayout(column(heading("Answer and votes"), self.answer, STRETCH), 1)
         top.setSpacing(theme.SPACING)
-        titles = row(heading("Nearest exemplars"))
-        titles.addWidget(self.unit, 1)
         layout = column(top)
         layout.addSpacing(6)
-        layout.addLayout(titles)
+        layout.addLayout(row(heading("Nearest exemplars"), self.unit))
         layout.addWidget(self.neighbours, 1)
         layout.addWidget(self.note)
         self.setLayout(layout)
@@ -68,15 +63,35 @@ class PredictionView(QWidget):
     def show_prediction(self, prediction: Prediction | None, unit: str) -> None:
         """`unit` is that of the settings which made the prediction."""
         self.load_chart()
-        self.show_reasons(prediction, unit)
+        self._show_reasons(prediction, unit)
         if prediction is None:
             self.answer.show_answer("", "")
         else:
-            text = "?" if prediction.verdict == Verdict.NOT_A_DIGIT else prediction.digit or ""
+            text = shown_digit(prediction)
             self.answer.show_answer(text, *verdict_words(prediction), prediction.verdict)
 
-    def show_reasons(self, prediction: Prediction | None, unit: str) -> None:
-        """Everything but the answer's card."""
+    def show_answer(self, answer: Answer, selected: int, if_empty: str) -> None:
+        """A digit or a whole number, with the reasons for the selected symbol."""
+        symbol = answer.symbols[selected] if answer.symbols else None
+        prediction = symbol.prediction if symbol else None
+        self._show_reasons(prediction, answer.setup.settings.unit)
+        headline, remark = verdict_words(prediction) if prediction else ("", "")
+        if symbol is None:
+            self.answer.show_answer("", "", if_empty)
+        elif prediction and len(answer.symbols) == 1:
+            self.answer.show_answer(answer.text, headline, remark, prediction.verdict)
+        else:
+            verdict = Verdict.UNSURE if answer.doubts else Verdict.SURE
+            whole = f"{verdict} of {plural(answer.doubts, 'mark')}" if answer.doubts else verdict
+            part = ", ".join(filter(None, (f"{symbol.text}: {headline}", remark)))
+            self.answer.show_answer(answer.text, whole, part if prediction else "", verdict)
+
+    def show_problem(self, message: str) -> None:
+        self._show_reasons(None, "")
+        self.answer.show_answer("", "cannot be read", "", Verdict.NOT_A_DIGIT)
+        self.note.setText(escape(message))
+
+    def _show_reasons(self, prediction: Prediction | None, unit: str) -> None:
         self.prediction = prediction
         neighbours = prediction.neighbours if prediction else ()
         self.unit.setText(f"distance in {unit}" if neighbours else "")

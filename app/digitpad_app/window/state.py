@@ -4,22 +4,22 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from digitpad.errors import InputError
 from digitpad.ink.strokes import Drawing, Stroke
 from digitpad.progress import Progress
+from digitpad.recognition.exemplars import BUILTIN, Exemplars, open_exemplars
 from digitpad.recognition.prediction import Prediction
 from digitpad.recognition.settings import BEST_ACCURACY, Settings
 from digitpad.store.samples import Store
-from digitpad_app.window.engine import BUILTIN, Answer, Setup, Symbol
+from digitpad_app.window.engine import Answer, Setup, Symbol
 from digitpad_app.window.history import History, Step
 from digitpad_app.window.tasks import Worker
 
-if TYPE_CHECKING:
-    from digitpad.recognition.exemplars import Exemplars
+T = TypeVar("T")
 
 PEN_WIDTHS = range(4, 41)
 DEFAULT_PEN_WIDTH = 14
@@ -55,7 +55,8 @@ class Session(QObject):
         """The engine is getting ready, so `answer` may lag behind the drawing."""
 
         self._requests = self._last_shown = 0
-        self._revision: object = None
+        self._revision = ""
+        self._store_problem: str | None = None
         self._reader, self._watcher = Worker(self), Worker(self)
         self._reader.failed.connect(self._fail_to_read)
         self.train_loader, self.store_writer = Worker(self), Worker(self)
@@ -70,6 +71,9 @@ class Session(QObject):
         """Get the engine ready, and begin to watch for other processes' samples."""
         self._request_answer()
         self._poll.start()
+
+    def stop(self) -> None:
+        self._poll.stop()
 
     @property
     def settings(self) -> Settings:
@@ -90,19 +94,18 @@ class Session(QObject):
             self.settings_changed.emit()
             self._request_answer()
 
-    def set_train(self, train: "str | Path | Exemplars", path: Path | None = None) -> None:
+    def set_train(self, train: str | Path | Exemplars, path: Path | None = None) -> None:
         """Use `BUILTIN`, a data set, or exemplars. The next launch opens `path` again."""
-        if train == BUILTIN:
-            self.train_loader.cancel()
-            self._use_train(None, BUILTIN)
-        elif isinstance(train, str | Path):
-            load = Setup(self.settings, str(train), self.store).exemplars
-            self.train_loader.run(load, partial(self._use_train, Path(train).absolute()))
-        else:
-            self.train_loader.cancel()
+        self.train_loader.cancel()
+        if isinstance(train, Exemplars):
             self._use_train(path, train)
+        elif train == BUILTIN:
+            self._use_train(None, BUILTIN)
+        else:
+            load = partial(open_exemplars, train)
+            self.train_loader.run(load, partial(self._use_train, Path(train).absolute()))
 
-    def _use_train(self, path: Path | None, train: "str | Exemplars") -> None:
+    def _use_train(self, path: Path | None, train: str | Exemplars) -> None:
         self.setup, self.train_path = replace(self.setup, train=train), path
         self.train_changed.emit()
         self._request_answer()
@@ -110,6 +113,9 @@ class Session(QObject):
     def set_pen(self, width: int, erasing: bool) -> None:
         self.pen_width, self.erasing = width, erasing
         self.pen_changed.emit()
+
+    def widen_pen(self, step: int) -> None:
+        self.set_pen(min(max(self.pen_width + step, PEN_WIDTHS[0]), PEN_WIDTHS[-1]), self.erasing)
 
     def show_drawing(self, drawing: Drawing) -> None:
         """Change the pad without an undo step, as a stroke in progress does."""
@@ -142,9 +148,14 @@ class Session(QObject):
         self._request_answer()
 
     def select(self, position: int) -> None:
-        if self.answer.symbols:
-            self.selected = position % len(self.answer.symbols)
-            self.answer_changed.emit()
+        self.selected = position
+        self.answer_changed.emit()
+
+    def select_next(self, step: int) -> None:
+        """Go to the next or previous digit of a number, past signs and separators."""
+        if digits := self.answer.digits:
+            place = digits.index(self.selected) if self.selected in digits else 0
+            self.select(digits[(place + step) % len(digits)])
 
     def _request_answer(self) -> None:
         self._requests += 1
@@ -156,19 +167,14 @@ class Session(QObject):
     def _receive_answer(self, request: int, answer: Answer) -> None:
         self.waiting = False
         self._patience.start() if self._reader.busy else self._patience.stop()
-        if answer.store_problem and answer.store_problem != self.answer.store_problem:
+        if answer.store_problem and answer.store_problem != self._store_problem:
             self.warned.emit(answer.store_problem)
-        if request <= self._last_shown:
-            answer = replace(self.answer, store_problem=answer.store_problem)
-        self._show_answer(answer)
+        self._store_problem = answer.store_problem
+        self._show_answer(answer if request > self._last_shown else self.answer)
 
     def _show_answer(self, answer: Answer) -> None:
-        if answer.drawing.is_empty or not answer.symbols:
-            problem = answer.store_problem or self.answer.store_problem
-            answer = replace(answer, store_problem=problem)
         if len(answer.symbols) != len(self.answer.symbols):
-            digits = [n for n, symbol in enumerate(answer.symbols) if symbol.prediction]
-            self.selected = digits[-1 if answer.drawing.strokes else 0] if digits else 0
+            self.selected = answer.first_choice
         self.answer = answer
         self.answer_changed.emit()
 
@@ -181,18 +187,20 @@ class Session(QObject):
         self.waiting = self._reader.busy
         self.answer_changed.emit()
 
-    def change_samples(self, change: Callable[[], str | None]) -> None:
-        """Write to the store, in order and off the UI thread; then say what `change` returns."""
-        self.store_writer.queue(lambda _: change(), self._note_change)
+    def change_samples(
+        self, change: Callable[[], T], done: Callable[[T], None] | None = None
+    ) -> None:
+        """Write to the store, in order and off the UI thread."""
 
-    def _note_change(self, message: str | None) -> None:
-        if message:
-            self.told.emit(message)
-        self._request_answer()
-        self.look_at_store()
+        def finish(result: T) -> None:
+            self.look_at_store()
+            if done:
+                done(result)
+
+        self.store_writer.queue(lambda _: change(), finish)
 
     def look_at_store(self) -> None:
-        def revision(_: Progress) -> object:
+        def revision(_: Progress) -> str:
             try:
                 return self.store.revision()
             except InputError as error:  # the next answer reports it
@@ -200,7 +208,7 @@ class Session(QObject):
 
         self._watcher.follow(revision, self._note_revision)
 
-    def _note_revision(self, revision: object) -> None:
+    def _note_revision(self, revision: str) -> None:
         if revision != self._revision:
             self._revision = revision
             self.samples_changed.emit()

@@ -200,7 +200,8 @@ class TileView(QListView):
         self.setCurrentIndex(self._names.index(row))
 
     def selected_rows(self) -> list[int]:
-        spans = self.selectionModel().selection()
+        selection = self.selectionModel().selection()
+        spans = map(selection.at, range(selection.count()))
         return sorted(row for span in spans for row in range(span.top(), span.bottom() + 1))
 
     def viewportEvent(self, event: QEvent) -> bool:

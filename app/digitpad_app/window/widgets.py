@@ -4,14 +4,17 @@ from collections.abc import Callable
 from html import escape
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QAction, QPalette
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QComboBox,
     QHBoxLayout,
     QLabel,
     QLayout,
     QProgressBar,
     QPushButton,
+    QSizePolicy,
+    QToolButton,
     QVBoxLayout,
     QWidget,
 )
@@ -108,3 +111,40 @@ class ProgressRow(QWidget):
     def _show_progress(self, done: int, total: int) -> None:
         self._bar.setRange(0, total)
         self._bar.setValue(done)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def choice_box(name: str, choices: dict[str, str], help_text: str = "") -> QComboBox:
+    """`choices` maps each value, which `currentData` gives, to its text. Long text is cut short."""
+    box = QComboBox()
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setMinimumContentsLength(10)
+    box.setMaxVisibleItems(16)
+    for value, text in choices.items():
+        box.addItem(text, value)
+    describe(box, name, help_text)
+    return box
+
+
+def tool_button(action: QAction) -> QToolButton:
+    made = QToolButton()
+    made.setDefaultAction(action)
+    made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.setAccessibleName(action.iconText())
+    return made
+
+
+def flexible(text: QLabel, lines: int = 1) -> QLabel:
+    """Make a label take the room that is left, so that changing its text moves nothing."""
+    policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    policy.setHorizontalStretch(1)
+    text.setWordWrap(lines > 1)
+    text.setSizePolicy(policy)
+    text.setFixedHeight(lines * text.fontMetrics().lineSpacing() + 4)
+    if lines > 1:
+        text.setAlignment(Qt.AlignmentFlag.AlignTop)
+    return text

@@ -169,7 +169,7 @@ class Pad(QWidget):
         """A tap in a digit's box selects it. Anywhere else it is a dot."""
         place = self.from_pad().map(point)
         symbols = self._session.answer.symbols
-        if sum(symbol.prediction is not None for symbol in symbols) < 2:
+        if len(self._session.answer.digits) < 2:
             return False
         for position, box in enumerate(self._symbol_boxes()):
             inside = box.adjusted(_BOX_MARGIN, 0, -_BOX_MARGIN, 0).contains(place)

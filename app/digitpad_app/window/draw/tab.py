@@ -1,0 +1,122 @@
+"""The pad on the left, and the answer with its reasons on the right."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QAction, QColor, QPalette
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from digitpad_app.window import theme
+from digitpad_app.window.draw.documents import Documents
+from digitpad_app.window.draw.guided_round import GuidedRound
+from digitpad_app.window.draw.pad import Pad
+from digitpad_app.window.draw.teaching import Teacher
+from digitpad_app.window.draw.tools import DigitRow, WidthSlider
+from digitpad_app.window.notices import announce
+from digitpad_app.window.prediction_view import PredictionView
+from digitpad_app.window.state import Session
+from digitpad_app.window.widgets import STRETCH, column, flexible, label, panel, row, tool_button
+
+_QUIET_BEFORE_SPEAKING_MS = 600
+
+
+class DrawTab(QWidget):
+    def __init__(self, session: Session, actions: dict[str, QAction]) -> None:
+        super().__init__()
+        self._session = session
+        self.documents = Documents(session)
+        self.teacher = Teacher(session)
+        self.pad = Pad(session)
+        self.digits = DigitRow(self.teacher.teach)
+        self.round = GuidedRound(session)
+        self.view = PredictionView()
+        self.note = flexible(label(), lines=2)
+        self.source = flexible(label(muted=True))
+        self._page_buttons = [tool_button(actions[name]) for name in ("page_back", "page_on")]
+        self.one_digit = tool_button(actions["one_digit"])
+        self._note = ("", False)
+        self._speech = QTimer(self, singleShot=True, interval=_QUIET_BEFORE_SPEAKING_MS)
+        self._speech.timeout.connect(self._speak)
+        self._lay_out(actions)
+
+        session.drawing_changed.connect(self._follow_drawing)
+        session.answer_changed.connect(self._show_answer)
+        self.documents.opened.connect(self._show_source)
+        self.teacher.noted.connect(self._show_note)
+        self.round.changed.connect(self._show_round)
+        theme.changed.connect(self._restyle)
+        self.setFocusProxy(self.pad)
+        self._show_source()
+        self._show_answer()
+
+    def _lay_out(self, actions: dict[str, QAction]) -> None:
+        pens = [tool_button(actions[name]) for name in ("pen", "eraser")]
+        edits = [tool_button(actions[name]) for name in ("undo", "redo", "clear")]
+        tools = row(*pens, WidthSlider(self._session), STRETCH, *edits)
+        source = row(*self._page_buttons)
+        source.addWidget(self.source, 1)
+        source.addWidget(self.one_digit)
+        source.addStrut(self.one_digit.sizeHint().height())
+        left = column(tools, self.pad, source, self.digits, self.round, self.note)
+        left.setStretchFactor(self.pad, 1)
+        self.splitter = QSplitter(childrenCollapsible=False, handleWidth=theme.SPACING)
+        self.splitter.addWidget(panel(left))
+        self.splitter.addWidget(self.view)
+        self.splitter.setSizes([5650, 4350])
+        layout = row(self.splitter)
+        layout.setContentsMargins(theme.SPACING, theme.SPACING, theme.SPACING, 0)
+        self.setLayout(layout)
+
+    def _follow_drawing(self) -> None:
+        if self._note[0]:
+            self._show_note("", False)
+        self._show_source()
+
+    def _show_source(self) -> None:
+        """The line under the pad: which file is open, or else what can be done."""
+        page = self.documents.page
+        pages = f", page {page.number + 1} of {page.count}" if page and page.count > 1 else ""
+        if page:
+            text = page.name + pages
+        elif self.round.wanted or self._session.drawing.is_empty:
+            text = ""
+        else:
+            text = "Wrong? Press the right digit, and it learns."
+        self.source.setText(text)
+        for each in self._page_buttons:
+            each.setVisible(bool(pages))
+        self.digits.setEnabled(not self._session.drawing.is_empty)
+        if self.round.wanted:
+            self.pad.invitation = f"Draw a {self.round.wanted}"
+        else:
+            self.pad.invitation = "No ink found in this image" if page else "Draw a digit here"
+
+    def _show_round(self) -> None:
+        self.digits.setVisible(self.round.wanted is None)
+        self._show_source()
+        self.pad.update()
+        self.pad.setFocus()
+        if self.round.wanted:
+            announce(self, self.pad.invitation)
+
+    def _show_note(self, text: str, doubtful: bool) -> None:
+        self._note = (text, doubtful)
+        self.note.setText(text)
+        self._restyle()
+        announce(self, text)
+
+    def _restyle(self) -> None:
+        palette, colours = self.note.palette(), theme.colours()
+        colour = QColor(colours.doubt if self._note[1] else colours.good)
+        palette.setColor(QPalette.ColorRole.WindowText, colour)
+        self.note.setPalette(palette)
+
+    def _show_answer(self) -> None:
+        session = self._session
+        self.one_digit.setVisible(session.one_digit or len(session.answer.symbols) > 1)
+        self.view.show_answer(session.answer, session.selected, "The answer appears here.")
+        if session.waiting:
+            self.view.answer.show_answer("", "Getting ready…", "You can draw already.")
+        self._speech.start()
+
+    def _speak(self) -> None:
+        if self._session.answer.symbols:
+            announce(self.view.answer, self.view.answer.spoken())

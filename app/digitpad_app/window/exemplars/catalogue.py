@@ -1,0 +1,98 @@
+"""The user's samples and the other exemplars as one list to filter. It runs off the UI thread."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from digitpad.arrays import Array, Bitmap
+from digitpad.bitmap.bits import unpack
+from digitpad.datasets.listing import natural_order
+from digitpad.errors import InputError
+from digitpad.progress import Progress
+from digitpad.recognition.exemplars import Exemplars
+from digitpad_app.window.engine import Setup
+
+HIDDEN = "hidden"
+EXTREMES = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Portrait:
+    """What one label looks like."""
+
+    label: str
+    mean: Array
+    """Shape (32, 32), from 0 to 1."""
+    rows: Array
+    """From the most typical to the least."""
+    most: Bitmap
+    least: Bitmap
+
+
+@dataclass(frozen=True, eq=False)
+class Catalogue:
+    exemplars: Exemplars
+    """The user's own come first, newest first."""
+    hidden: frozenset[str]
+    writers: dict[str, str]
+
+    @classmethod
+    def load(cls, setup: Setup, progress: Progress) -> "Catalogue":
+        try:
+            samples, hidden = setup.store.samples()[::-1], setup.store.hidden()
+        except InputError:  # the banner has said why
+            samples, hidden = [], set()
+        parts = (Exemplars.of_samples(samples), setup.exemplars(progress))
+        columns = (
+            np.concatenate([getattr(part, name) for part in parts])
+            for name in ("ids", "labels", "sources", "packed")
+        )
+        ids, labels, sources, packed = columns
+        joined = Exemplars(parts[1].name, ids, labels, sources, packed)
+        writers = {sample.id: sample.writer for sample in samples if sample.writer}
+        catalogue = cls(joined, frozenset(hidden), writers)
+        _ = catalogue.labels, catalogue.sources
+        return catalogue
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return sorted(set(self.exemplars.labels.tolist()), key=natural_order)
+
+    @cached_property
+    def sources(self) -> list[str]:
+        return list(dict.fromkeys(self.exemplars.sources.tolist()))
+
+    def rows(self, label: str, source: str) -> Array:
+        """An empty label or source stands for all of them."""
+        wanted = np.ones(len(self.exemplars), np.bool_)
+        if label:
+            wanted &= self.exemplars.labels == label
+        if source == HIDDEN:
+            wanted &= np.isin(self.exemplars.ids, np.array(list(self.hidden), str))
+        elif source:
+            wanted &= self.exemplars.sources == source
+        return np.flatnonzero(wanted)
+
+    def portraits(self, source: str, progress: Progress) -> list[Portrait]:
+        from digitpad.recognition.typical import summarise
+
+        rows, packed = self.rows("", source), self.exemplars.packed
+        rows = rows[np.argsort(self.exemplars.labels[rows], kind="stable")]
+        labels, starts = np.unique(self.exemplars.labels[rows], return_index=True)
+        portraits: list[Portrait] = []
+        for label, group in zip(labels.tolist(), np.split(rows, starts[1:]), strict=False):
+            progress(len(portraits), len(labels))
+            mean, order = summarise(packed[group])
+            ranked = group[order]
+            most, least = unpack(packed[ranked[:EXTREMES]]), unpack(packed[ranked[::-1][:EXTREMES]])
+            portraits.append(Portrait(label, mean, ranked, most, least))
+        return sorted(portraits, key=lambda portrait: natural_order(portrait.label))
+
+
+def by_typicality(portraits: list[Portrait], label: str, most_first: bool) -> Array:
+    """Rows of one label, or of all: then each label's first comes first, then each one's second."""
+    groups = [each.rows for each in portraits if label in ("", each.label)]
+    ranks = [np.arange(len(group))[:: 1 if most_first else -1] for group in groups]
+    none = np.empty(0, np.int64)
+    return np.concatenate([none, *groups])[np.argsort(np.concatenate([none, *ranks]), stable=True)]

@@ -1,0 +1,110 @@
+"""The tabs. Each is built, and its module imported, when it is first shown."""
+
+from dataclasses import dataclass
+from functools import partial
+from pkgutil import resolve_name
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction, QKeySequence, QShortcut
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from digitpad_app.window.history import History
+from digitpad_app.window.state import Session
+from digitpad_app.window.widgets import column, panel
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    widget: str
+    """As `module:class`, under this package."""
+    help: str
+    has_pad: bool = False
+    has_settings: bool = True
+    takes_actions: bool = False
+
+
+DRAW = Page("Draw", "draw.tab:DrawTab", "Draw a digit and see why it is read so.", True, True, True)
+FOLDER = Page("Folder", "folder.tab:FolderTab", "The answers for the folder that you opened.")
+PAGES = (
+    DRAW,
+    Page(
+        "Exemplars",
+        "exemplars.tab:ExemplarsTab",
+        "Browse the stored examples, your own among them.",
+        has_settings=False,
+        takes_actions=True,
+    ),
+    Page("Evaluate", "lab.evaluate_tab:EvaluateTab", "Measure errors, and choose k and a metric."),
+    Page("Map", "lab.map_tab:MapTab", "See the exemplars, and your drawing, in a plane.", True),
+    Page(
+        "Playground",
+        "lab.playground_tab:PlaygroundTab",
+        "Try nearest neighbours on points in a plane.",
+        has_settings=False,
+    ),
+    FOLDER,
+)
+
+
+class Pages(QTabWidget):
+    state_changed = Signal()
+    """Another tab is in front, or its history has changed."""
+    built = Signal(object)
+
+    def __init__(self, session: Session, actions: dict[str, QAction]) -> None:
+        super().__init__()
+        self.setObjectName("pages")
+        self.tabBar().setAccessibleName("Tabs")
+        self.tabBar().setDrawBase(False)
+        self._session, self._actions = session, actions
+        self.widgets: dict[Page, Any] = {}
+        self._no_history = History(self)
+        for place, page in enumerate(PAGES):
+            self.addTab(panel(column()), page.title)
+            self.setTabToolTip(place, f"{page.help} (Ctrl+{place + 1})")
+            shortcut = QShortcut(QKeySequence(f"Ctrl+{place + 1}"), self)
+            shortcut.activated.connect(partial(self._turn_if_there, page))
+        self.setTabVisible(PAGES.index(FOLDER), False)
+        self.currentChanged.connect(self._show_current)
+        session.history.changed.connect(self.state_changed)
+
+    @property
+    def current(self) -> Page:
+        return PAGES[self.currentIndex()]
+
+    @property
+    def history(self) -> History:
+        """Undo acts on what is in view."""
+        if self.current.has_pad:
+            return self._session.history
+        return getattr(self.widgets.get(self.current), "history", self._no_history)
+
+    def page_widget(self, page: Page) -> Any:
+        if page not in self.widgets:
+            extras = (self._actions,) if page.takes_actions else ()
+            widget: QWidget = resolve_name(f"{__package__}.{page.widget}")(self._session, *extras)
+            holder = self.widget(PAGES.index(page))
+            layout = holder.layout() if holder else None
+            assert layout is not None
+            layout.addWidget(widget)
+            if isinstance(history := getattr(widget, "history", None), History):
+                history.changed.connect(self.state_changed)
+            self.widgets[page] = widget
+            self.built.emit(page)
+        return self.widgets[page]
+
+    def turn_to(self, page: Page) -> Any:
+        self.setTabVisible(PAGES.index(page), True)
+        self.setCurrentIndex(PAGES.index(page))
+        self.page_widget(page).setFocus()
+        return self.widgets[page]
+
+    def _turn_if_there(self, page: Page) -> None:
+        if self.isTabVisible(PAGES.index(page)):
+            self.turn_to(page)
+
+    def _show_current(self) -> None:
+        self.page_widget(self.current)
+        self.state_changed.emit()
