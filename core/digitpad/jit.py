@@ -5,11 +5,14 @@ import zlib
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 from digitpad.home import cache_dir
 
@@ -45,16 +48,29 @@ def _compiled(function: F, **options: bool) -> F:
     return cast(F, decorate(function))
 
 
+class _QuickCache(FunctionCache):  # type: ignore[misc]
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # numba would first import all that its compiler needs, and SciPy: a third of a short
+        # command's time. Finished machine code needs only the runtime.
+        rtsys.initialize(context)
+        with suppress(OSError):
+            return self._load_overload(signature, context)
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(OSError):  # a full disk costs a compilation at the next start, no more
+            super().save_overload(signature, compiled)
+
+
 def _kept_on_disk(function: F, **options: bool) -> F:
-    folder = _cache_folder(Path(function.__code__.co_filename).parent)
-    if folder is None:
-        return _compiled(function, **options)
-    # numba reads this setting while decorating; other users of numba keep their own.
-    before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    try:
-        return _compiled(function, cache=True, **options)
-    finally:
-        numba.config.CACHE_DIR = before
+    dispatcher: Any = _compiled(function, **options)
+    if folder := _cache_folder(Path(function.__code__.co_filename).parent):
+        # The cache reads this setting once, here; other users of numba keep their own.
+        before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            dispatcher._cache = _QuickCache(function)
+        finally:
+            numba.config.CACHE_DIR = before
+    return cast(F, dispatcher)
 
 
 @cache
