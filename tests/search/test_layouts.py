@@ -65,6 +65,26 @@ def test_pruning_by_cells_is_exact(stored, seed, width, asked, k, arbitrary_cell
     assert_same(index.search(queries, k, probes=index.cell_count), scanned)
 
 
+@pytest.mark.parametrize("stored", ["float32", "far from zero", "tiny", "many ties", "outliers"])
+@settings(max_examples=15)
+@given(
+    seed=seeds,
+    width=st.sampled_from([32, 70, 300]),
+    asked=st.none() | st.sampled_from(list(VALUES)),
+    p=st.sampled_from([1, 1.5, 3, 90, 500, np.inf]),
+)
+def test_screening_floats_by_their_bytes_is_exact(stored, seed, width, asked, p):
+    rng = np.random.default_rng(seed)
+    exemplars = VALUES[stored](rng, ROWS, width)[rng.integers(0, ROWS, ROWS)]
+    queries = np.vstack([VALUES[asked or stored](rng, 3, width), exemplars[:1]])
+    index = Index(exemplars, "minkowski", p, rng.integers(0, 3, ROWS))
+    scanned = index.search(queries, 5)
+
+    index.prepare()
+
+    assert_same(index.search(queries, 5), scanned)
+
+
 def test_the_widest_vectors_do_not_overflow():
     exemplars = np.repeat(np.uint8([[0], [255], [1]]), MAX_WIDTH, axis=1)
     index = Index(exemplars, "euclidean")

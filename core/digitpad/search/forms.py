@@ -20,7 +20,7 @@ MAX_MAGNITUDE = 1e150
 """Beyond this, squares overflow."""
 
 _BLOCK_VALUES = 1 << 18
-_MAX_P_ON_BYTES = 100  # 255^p must fit in a float
+MAX_P_ON_BYTES = 100  # 255^p must fit in a float
 
 
 class Form(NamedTuple):
@@ -69,6 +69,8 @@ def _all_whole(matrix: Array) -> bool:
 
 def frozen(array: Array) -> Array:
     """A contiguous, read-only view: numba would compile again for each other kind of array."""
+    if array.flags.c_contiguous and not array.flags.writeable:
+        return array
     array = np.ascontiguousarray(array).view()
     array.flags.writeable = False
     return array
@@ -81,7 +83,7 @@ class Forms:
     """
 
     def __init__(self, vectors: Array, kind: int, p: float, labels: Array, packed: bool) -> None:
-        powers = np.append(np.abs(np.arange(-255.0, 256)) ** min(p, _MAX_P_ON_BYTES), p)
+        powers = np.append(np.abs(np.arange(-255.0, 256)) ** min(p, MAX_P_ON_BYTES), p)
         self._plain = Form(kind, frozen(powers), frozen(vectors), frozen(labels))
         self._packed, self._always_bits = packed, packed or kind == JACCARD
         self._compact: Form | None = None
@@ -92,7 +94,7 @@ class Forms:
             self.bits = self._as_bits(vectors)
             counted = HAMMING if kind in (MANHATTAN, EUCLIDEAN, MINKOWSKI) else kind
             self._compact = self._plain._replace(kind=counted, exemplars=self.bits)
-        elif in_bytes and not for_bits and (kind != MINKOWSKI or p <= _MAX_P_ON_BYTES):
+        elif in_bytes and not for_bits and (kind != MINKOWSKI or p <= MAX_P_ON_BYTES):
             self._range = (-128, 127) if vectors.dtype == np.int8 else (0, 255)
             self._compact = self._plain._replace(exemplars=self._as_bytes(vectors))
 
@@ -123,16 +125,17 @@ class Forms:
             matrix = np.vstack([np.packbits(matrix[rows] != 0, axis=1) for rows in blocks(matrix)])
         elif matrix.dtype != np.uint8:
             raise InputError(f"packed bits must be uint8, not {matrix.dtype.name}")
-        return _padded(matrix)
+        return padded(matrix)
 
     def _as_bytes(self, matrix: Array) -> Array:
         """int8 is shifted into uint8, which changes neither distances nor order."""
         if self._range[0] == 0:
-            return _padded(matrix.astype(np.uint8, copy=False))
-        return _padded(matrix.astype(np.int8, copy=False).view(np.uint8) ^ np.uint8(128))
+            return padded(matrix.astype(np.uint8, copy=False))
+        return padded(matrix.astype(np.int8, copy=False).view(np.uint8) ^ np.uint8(128))
 
 
-def _padded(matrix: Array) -> Array:
+def padded(matrix: Array) -> Array:
+    """Rows of bytes, lengthened with zeros to whole runs."""
     missing = -matrix.shape[1] % BYTE_RUN
     if missing:
         matrix = np.hstack([matrix, np.zeros((len(matrix), missing), np.uint8)])

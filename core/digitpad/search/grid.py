@@ -1,4 +1,6 @@
-"""Vectors rounded to int8, with a record of how far the rounding moved them."""
+"""Vectors rounded to bytes, with a bound on how far the rounding moved them."""
+
+import math
 
 import numpy as np
 
@@ -7,33 +9,46 @@ from digitpad.arrays import Array
 _SAMPLE = 2048
 _OUTLIERS = 0.001
 _FINEST_STEP = 1e-100  # squares of much smaller gaps round to zero in the exact distance
+_FLOAT_ERROR = 1e-6
 
 
 class Grid:
-    """Equal steps along every feature, with the features that vary most put first.
+    """256 equal steps along every feature, with the features that vary most put first.
 
     Bytes lose nothing. Other values are clipped to the grid's box, which never lengthens a
-    distance, and rounded, which lengthens it by at most the two vectors' errors.
+    distance, and rounded, which lengthens it by at most the two vectors' errors. `p` is the power
+    of that distance.
     """
 
-    def __init__(self, vectors: Array) -> None:
+    def __init__(self, vectors: Array, p: float = 2.0) -> None:
         sample = vectors[:: max(len(vectors) // _SAMPLE, 1)].astype(np.float64)
         self._columns = np.argsort(-sample.var(axis=0), kind="stable")
+        self._p = p
         self._bytes = vectors.dtype if vectors.dtype.itemsize == 1 else None
-        self._origin = np.full(vectors.shape[1], 128.0 if vectors.dtype == np.uint8 else 0.0)
         self.step = 1.0
+        self._anchor = np.zeros(vectors.shape[1])
+        self._anchor_step = np.full(vectors.shape[1], 128.0 if vectors.dtype == np.int8 else 0.0)
         if self._bytes is None:
-            low, high = np.quantile(sample, [_OUTLIERS, 1 - _OUTLIERS], axis=0)
-            self._origin = ((low + high) / 2)[self._columns]
-            self.step = max(float((high - low).max()) / 250, _FINEST_STEP)
+            low, high = np.quantile(sample, [_OUTLIERS, 1 - _OUTLIERS], axis=0)[:, self._columns]
+            self.step = max(float((high - low).max()) / 255, _FINEST_STEP)
+            # The lowest value falls on a step: in images it is the background, and most of them.
+            self._anchor, self._anchor_step = low, np.rint((255 - (high - low) / self.step) / 2)
 
     def round(self, vectors: Array) -> tuple[Array, Array]:
-        """The int8 vectors, and each one's rounding error in steps."""
+        """The uint8 vectors, and a bound on each one's error, in steps."""
         ordered = vectors.take(self._columns, axis=1)
         if self._bytes is not None and vectors.dtype == self._bytes:
-            centred = ordered if vectors.dtype == np.int8 else ordered ^ np.uint8(128)
-            return centred.view(np.int8), np.zeros(len(vectors))
-        steps = np.clip((ordered - self._origin) / self.step, -128, 127)
-        rounded = np.rint(steps)
+            shifted = ordered if vectors.dtype == np.uint8 else ordered.view(np.uint8) ^ 128
+            return shifted, np.full(len(vectors), _FLOAT_ERROR)
+        steps = ordered - self._anchor
+        steps *= 1 / self.step
+        steps += self._anchor_step
+        rounded = np.rint(steps.clip(0, 255, out=steps))
         steps -= rounded
-        return rounded.astype(np.int8), np.sqrt(np.einsum("ij,ij->i", steps, steps))
+        if self._p == math.inf:
+            errors = np.abs(steps).max(axis=1)
+        elif self._p >= 2:  # a norm with a lower power is never smaller
+            errors = np.sqrt(np.einsum("ij,ij->i", steps, steps))
+        else:
+            errors = np.abs(steps).sum(axis=1)
+        return rounded.astype(np.uint8), errors + _FLOAT_ERROR

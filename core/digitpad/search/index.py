@@ -10,16 +10,18 @@ from digitpad.errors import InputError
 from digitpad.jit import CORES, in_parts
 from digitpad.search.cells import assign_cells
 from digitpad.search.distances import CHEBYSHEV, DISTANCES, EUCLIDEAN, MANHATTAN, MINKOWSKI
-from digitpad.search.forms import Forms, as_matrix
+from digitpad.search.forms import MAX_P_ON_BYTES, Forms, as_matrix, frozen
 from digitpad.search.panels import MAX_WIDTH
 from digitpad.search.planes import Planes
 from digitpad.search.pruning import Cells
-from digitpad.search.scan import empty_shortlists, scan, scan_for_one
+from digitpad.search.scan import Screen, scan
+from digitpad.search.shortlist import empty_shortlists
 
 _POWERS = {MANHATTAN: 1.0, EUCLIDEAN: 2.0, CHEBYSHEV: math.inf}
 _QUERIES_A_PART = 256
 _ROWS_WORTH_A_LAYOUT = 2048
 _QUERIES_WORTH_A_LAYOUT = 256
+_WIDTH_WORTH_A_SCREEN = 32
 _SMALLEST_BATCH = 32  # the pad asks for fewer at a time, and so never waits for a layout
 
 
@@ -62,7 +64,7 @@ class Index:
         packed: bool = False,
     ) -> None:
         self._kind, self._p = check_distance(distance, p)
-        self._vectors = as_matrix(vectors, "the exemplars")
+        self._vectors = frozen(as_matrix(vectors, "the exemplars"))
         if len(self) == 0:
             raise InputError("there are no exemplars to search")
         for name, values in (("labels", labels), ("cells", cells)):
@@ -75,8 +77,15 @@ class Index:
         self._has_cells = (
             self._kind == EUCLIDEAN and not packed and self._vectors.shape[1] <= MAX_WIDTH
         )
+        self._has_screen = (
+            self._vectors.dtype.kind == "f"
+            and self._vectors.shape[1] >= _WIDTH_WORTH_A_SCREEN
+            and self._kind >= MANHATTAN
+            and (self._kind != MINKOWSKI or self._p <= MAX_P_ON_BYTES)
+        )
         self._planes: Planes | None = None
         self._cells: Cells | None = None
+        self._screen: Screen | None = None
         self._asked_in_batches = 0
 
     def __len__(self) -> int:
@@ -93,8 +102,10 @@ class Index:
             return
         if self._has_cells:
             self._built_cells()
-        elif self._forms.bits is not None and self._planes is None:
-            self._planes = Planes(self._forms.bits)
+        elif self._forms.bits is not None:
+            self._planes = self._planes or Planes(self._forms.bits)
+        elif self._has_screen:
+            self._screen = self._screen or Screen(self._vectors, self._p)
 
     def search(self, queries: object, k: int, probes: int | None = None) -> tuple[Array, Array]:
         """The distances (float64) and rows (int64) of each query's k nearest, both (q, k).
@@ -127,7 +138,7 @@ class Index:
                 elif self._planes is not None and form.exemplars is self._forms.bits:
                     found = self._planes.search(form, encoded, k)
                 else:
-                    found = (scan_for_one if count == 1 else scan)(form, encoded, k)
+                    found = scan(form, encoded, k, self._screen)
                 distances[part][which], rows[part][which] = found
 
         in_parts(search_part, count, min(-(-count // CORES) or 1, _QUERIES_A_PART))

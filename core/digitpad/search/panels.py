@@ -1,4 +1,4 @@
-"""int8 vectors interleaved 32 to a panel, so that one query is measured against 32 at once.
+"""Byte vectors interleaved 32 to a panel, so that one query is measured against 32 at once.
 
     |x - q|^2 = |x|^2 + x.(-2q) + |q|^2
 
@@ -27,15 +27,15 @@ def runs_in(width: int) -> int:
 
 
 def interleave(points: Array) -> tuple[Array, Array]:
-    """(n, d) int8 to panels (p, feature pairs, 32, 2) and squared norms (p, runs, 32)."""
+    """(n, d) uint8 to panels (p, feature pairs, 32, 2) and squared norms (p, runs, 32)."""
     count, runs = -(-len(points) // PANEL), runs_in(points.shape[1])
-    filled = np.zeros((count * PANEL, runs * RUN), np.int8)
+    filled = np.zeros((count * PANEL, runs * RUN), np.uint8)
     filled[: len(points), : points.shape[1]] = points
     filled[len(points) :] = filled[len(points) - 1]  # spare places must not keep a panel in play
     pairs = filled.view(np.int16).reshape(count, PANEL, -1).transpose(0, 2, 1)
     in_runs = filled.reshape(count, PANEL, runs, RUN).astype(np.float32)  # exact at this size
     norms = np.einsum("pnrf,pnrf->prn", in_runs, in_runs).astype(np.int32)
-    return np.ascontiguousarray(pairs).view(np.int8).reshape(count, -1, PANEL, 2), norms
+    return np.ascontiguousarray(pairs).view(np.uint8).reshape(count, -1, PANEL, 2), norms
 
 
 @step
@@ -43,8 +43,9 @@ def prepare_query(point: Array, doubled: Array, norms: Array) -> None:
     """Write -2q as int16, and |q|^2 up to the end of each run. `doubled` starts as zeros."""
     so_far = 0
     for at in range(len(point)):
-        doubled[at] = -2 * point[at]
-        so_far += point[at] * point[at]
+        value = np.int64(point[at])
+        doubled[at] = -2 * value
+        so_far += value * value
         norms[at // RUN] = so_far
 
 

@@ -11,8 +11,7 @@ from digitpad.arrays import Array
 from digitpad.jit import inlined_step, lean_kernel, step
 from digitpad.search.distances import from_bit_counts
 from digitpad.search.forms import Form, frozen
-from digitpad.search.scan import empty_shortlists
-from digitpad.search.shortlist import offer, sort_nearest_first
+from digitpad.search.shortlist import empty_shortlists, offer, sort_nearest_first
 from digitpad.search.simd import Lanes, fill, load, lowest_bit, store
 
 _WORDS = 8

@@ -2,8 +2,8 @@
 
 An exemplar at distance r from its cell's centre c is at least |q - c| - r from the query q. Each
 cell lists its exemplars from the rim inwards, and is left once that bound passes the k-th distance.
-All this is done on the int8 grid, with its errors allowed for; whatever survives is measured and
-ordered just as in a full scan, so the result is the same, ties included.
+All this is done on the grid of bytes, with its errors allowed for. Whatever survives is measured
+and ordered just as in a full scan, so the result is the same, ties included.
 """
 
 import math
@@ -27,12 +27,10 @@ from digitpad.search.panels import (
     runs_in,
     screen_for_two,
 )
-from digitpad.search.scan import empty_shortlists
-from digitpad.search.shortlist import offer, sort_nearest_first
+from digitpad.search.shortlist import empty_shortlists, offer, sort_nearest_first
 from digitpad.search.simd import below, fill, load, lowest_bit, smaller, smallest, store
 
 _CELLS_READ_FIRST = 3  # by then the k-th distance is near its final value
-_ROUNDING = 1e-6
 
 
 class _Layout(NamedTuple):
@@ -67,14 +65,14 @@ class Cells:
         self.count = len(groups)
         starts = np.cumsum([0, *(-(-len(rows) // PANEL) for rows in groups)])
         count, runs = starts[-1] + -(-self.count // PANEL), runs_in(vectors.shape[1])
-        panels = np.empty((count, runs * RUN // 2, PANEL, 2), np.int8)
+        panels = np.empty((count, runs * RUN // 2, PANEL, 2), np.uint8)
         norms = np.empty((count, runs, PANEL), np.int32)
         members, reach = np.full((count, PANEL), -1, np.int64), np.zeros(count)
-        centres = np.empty((self.count, vectors.shape[1]), np.int8)
-        self._error = _ROUNDING
+        centres = np.empty((self.count, vectors.shape[1]), np.uint8)
+        self._error = 0.0
         for cell, rows in enumerate(groups):
             points, errors = self._grid.round(vectors[rows])
-            self._error = max(self._error, errors.max() + _ROUNDING)
+            self._error = max(self._error, errors.max())
             centres[cell] = np.rint(points.mean(axis=0, dtype=np.float32))
             gaps = points.astype(np.int32) - centres[cell]
             radii = np.sqrt(np.einsum("ij,ij->i", gaps, gaps))

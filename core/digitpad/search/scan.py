@@ -1,65 +1,84 @@
 """The full scan: every exemplar is measured against every query. It needs no preparation."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from digitpad.arrays import Array
 from digitpad.jit import CORES, in_parts, lean_kernel
-from digitpad.search.distances import distance
-from digitpad.search.forms import Form
-from digitpad.search.shortlist import offer, sort_nearest_first
+from digitpad.search.distances import SLACK, distance
+from digitpad.search.forms import Form, blocks, padded
+from digitpad.search.grid import Grid
+from digitpad.search.shortlist import empty_shortlists, offer, sort_nearest_first
 
 _TILE_BYTES = 1 << 14
-_BYTES_WORTH_A_THREAD = 1 << 23
+_BYTES_WORTH_A_THREAD = 1 << 22
 
 
-def empty_shortlists(queries: int, k: int) -> tuple[Array, Array]:
-    return np.full((queries, k), math.inf), np.full((queries, k), -1, np.int64)
+class _Rough(NamedTuple):
+    exemplars: Array
+    queries: Array
+    errors: Array
+    step: float
 
 
-def scan(form: Form, queries: Array, k: int) -> tuple[Array, Array]:
-    """The k nearest exemplars of each query, on one core."""
-    return _scan_rows(form, np.arange(len(form.exemplars)), queries, k)
+class Screen:
+    """Float exemplars rounded to bytes, which rule most of them out for a fraction of the work."""
+
+    def __init__(self, vectors: Array, p: float) -> None:
+        self._grid = Grid(vectors, p)
+        rounded = [self._grid.round(vectors[rows]) for rows in blocks(vectors)]
+        self._exemplars = padded(np.vstack([points for points, _ in rounded]))
+        self._error = max(errors.max() for _, errors in rounded)
+
+    def against(self, queries: Array) -> _Rough:
+        points, errors = self._grid.round(queries)
+        return _Rough(self._exemplars, padded(points), errors + self._error, self._grid.step)
 
 
-def scan_for_one(form: Form, query: Array, k: int) -> tuple[Array, Array]:
-    """The same for a single query, with the exemplars shared out among the cores."""
-    count = len(form.exemplars)
-    parts = min(CORES, form.exemplars.nbytes // _BYTES_WORTH_A_THREAD)
-    if parts < 2:
-        return scan(form, query, k)
+def scan(form: Form, queries: Array, k: int, screen: Screen | None) -> tuple[Array, Array]:
+    """The k nearest exemplars of each query. A lone query's work is shared among the cores."""
+    rough = screen.against(queries) if screen else None
+    read = (rough or form).exemplars
+    tile = max(_TILE_BYTES // read[0].nbytes, 8)
 
-    def nearest_in(part: slice) -> Array:
-        return _scan_rows(form, np.arange(part.start, part.stop), query, k)[1][0]
+    def among(candidates: Array) -> tuple[Array, Array]:
+        distances, rows = empty_shortlists(len(queries), k)
+        _scan(form, rough, candidates, tile, queries, distances, rows)
+        return distances, rows
 
-    finalists = np.concatenate(in_parts(nearest_in, count, -(-count // parts)))
-    return _scan_rows(form, finalists[finalists >= 0], query, k)
-
-
-def _scan_rows(form: Form, candidates: Array, queries: Array, k: int) -> tuple[Array, Array]:
-    distances, rows = empty_shortlists(len(queries), k)
-    tile = max(_TILE_BYTES // form.exemplars[0].nbytes, 8)
-    _scan(*form, candidates, tile, queries, distances, rows)
-    return distances, rows
+    candidates = np.arange(len(read))
+    parts = min(CORES, read.nbytes // _BYTES_WORTH_A_THREAD)
+    if len(queries) == 1 and parts > 1:
+        size = -(-len(read) // parts)
+        finalists = np.hstack(in_parts(lambda part: among(candidates[part])[1], len(read), size))
+        candidates = finalists[finalists >= 0]
+    return among(candidates)
 
 
 @lean_kernel
 def _scan(
-    kind: int,
-    powers: Array,
-    exemplars: Array,
-    labels: Array,
+    form: Form,
+    rough: _Rough | None,
     candidates: Array,
     tile: int,
     queries: Array,
     distances: Array,
     rows: Array,
 ) -> None:
+    kind, powers, exemplars, labels = form
     for first in range(0, len(candidates), tile):  # a tile stays in the cache for all queries
         for query in range(len(queries)):
             limit = distances[query, 0]
             for row in candidates[first : first + tile]:
+                if rough is not None:
+                    radius = limit * SLACK / rough.step + rough.errors[query]
+                    steps = distance(
+                        kind, powers, rough.exemplars, row, rough.queries, query, radius
+                    )
+                    if steps == math.inf:
+                        continue
                 found = distance(kind, powers, exemplars, row, queries, query, limit)
                 if found <= limit:
                     offer(exemplars, labels, distances[query], rows[query], found, row)

@@ -8,8 +8,14 @@ entry first, which starts out as infinite distances.
 
 import math
 
+import numpy as np
+
 from digitpad.arrays import Array
 from digitpad.jit import inlined_step, step
+
+
+def empty_shortlists(queries: int, k: int) -> tuple[Array, Array]:
+    return np.full((queries, k), math.inf), np.full((queries, k), -1, np.int64)
 
 
 @step
