@@ -33,7 +33,7 @@ def register(app: typer.Typer) -> None:
         epilog=examples("digitpad teach 7 seven.png", "digitpad teach 4 fours/ --writer Ada")
     )(teach)
     group = typer.Typer(
-        help="List, export, import or remove the samples that you have taught.",
+        help="List, export, import or remove your taught samples.",
         epilog=examples(
             "digitpad exemplars list",
             "digitpad exemplars export mine.npz --format npz",
@@ -174,7 +174,7 @@ def import_(
 
 
 def remove(
-    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="As `exemplars list` shows.")],
+    ids: Annotated[list[str], typer.Argument(metavar="ID", help="As `exemplars list` shows.")],
     as_json: Json = False,
 ) -> None:
     """Remove taught samples: all of those named, or none if one is unknown."""

@@ -17,7 +17,7 @@ def register(app: typer.Typer) -> None:
 
 def open_pad(
     file: Annotated[
-        str | None, typer.Argument(metavar="[FILE]", help="An image, or a folder of them.")
+        str | None, typer.Argument(metavar="FILE", help="An image, or a folder of them.")
     ] = None,
 ) -> None:
     """Open the pad, with an image on it or a folder in its table."""

@@ -64,7 +64,7 @@ def with_consent(save: Callable[[bool], T], force: bool) -> T:
 
 
 Files = Annotated[
-    list[str], typer.Argument(metavar="FILE...", help="Images, or folders of them at any depth.")
+    list[str], typer.Argument(metavar="FILE", help="Images, or folders of them at any depth.")
 ]
 SetPath = Annotated[
     str, typer.Argument(metavar="SET", help="A labelled set: a folder, an archive or one file.")

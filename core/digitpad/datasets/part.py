@@ -1,5 +1,6 @@
 """Labelled samples, whatever format they came from."""
 
+import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,14 +10,15 @@ from itertools import chain
 import numpy as np
 
 from digitpad.arrays import SIDE, Array, Bitmap, Ink
-from digitpad.bitmap.normalise import normalise_many
 from digitpad.datasets.limits import MAX_FILE_BYTES, check_samples
 from digitpad.datasets.listing import natural_order
 from digitpad.datasets.pictures import Bits, Made, Normalised, Picture, Pixels, as_bytes
 from digitpad.errors import InputError
 from digitpad.progress import Progress, silent
 
-_BATCH = 2048
+_FIRST_BATCH = 4
+_LARGEST_BATCH = 2048
+_BATCH_SECONDS = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,16 +93,24 @@ class Part:
 
     def bitmaps(self, progress: Progress = silent) -> Bitmap:
         """Shape (n, 32, 32): each sample after the same steps that a drawing takes."""
+        # Opening and listing a set should not wait for numba.
+        from digitpad.bitmap.normalise import normalise_many
+
         bitmaps = np.empty((len(self), SIDE, SIDE), bool)
-        for start in range(0, len(self), _BATCH):
+        start, batch = 0, _FIRST_BATCH
+        while start < len(self):
             progress(start, len(self))
-            fresh = []
-            for row, picture in enumerate(self.pictures[start : start + _BATCH], start):
+            began, fresh = time.monotonic(), []
+            for row, picture in enumerate(self.pictures[start : start + batch], start):
                 if isinstance(picture, Normalised):
                     bitmaps[row] = picture.values
                 else:
                     fresh.append(row)
             bitmaps[fresh] = normalise_many(Made([self.pictures[row] for row in fresh], _ink))
+            start += batch
+            # Large batches use every core, but a set of photos must still be quick to cancel.
+            pace = _BATCH_SECONDS / max(time.monotonic() - began, 1e-3)
+            batch = max(1, min(int(batch * pace), _LARGEST_BATCH))
         progress(len(self), len(self))
         return bitmaps
 
