@@ -43,9 +43,8 @@ def prepare_query(point: Array, doubled: Array, norms: Array) -> None:
     """Write -2q as int16, and |q|^2 up to the end of each run. `doubled` starts as zeros."""
     so_far = 0
     for at in range(len(point)):
-        value = np.int64(point[at])
-        doubled[at] = -2 * value
-        so_far += value * value
+        doubled[at] = -2 * point[at]
+        so_far += np.int32(point[at]) * point[at]
         norms[at // RUN] = so_far
 
 

@@ -167,7 +167,7 @@ def _search(
         _list_ink(queries[query], inked[query])
     for tile in range(len(planes)):
         for query in range(len(queries)):
-            in_query = np.int64(inked[query, -1])
+            in_query = inked[query, -1]
             needed = _shared_needed(kind, in_query, ink[tile, 0], distances[query, 0])
             if needed > in_query:
                 continue

@@ -83,7 +83,9 @@ def load(_: Any, array: Any, at: Any, count: Any) -> Any:
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         vector = context.get_value_type(lanes)
-        return builder.load(_address(context, builder, array, *values[:2], vector), align=1)
+        return builder.load(
+            _address(context, builder, array, values[0], values[1], vector), align=1
+        )
 
     return lanes(array, types.intp, count), lower
 
@@ -93,7 +95,7 @@ def store(_: Any, array: Any, at: Any, lanes: Any) -> Any:
     """Write the lanes to `array.flat`, from `at` on, unchecked."""
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        address = _address(context, builder, array, *values[:2], values[2].type)
+        address = _address(context, builder, array, values[0], values[1], values[2].type)
         builder.store(values[2], address, align=1)
         return context.get_dummy_value()
 
