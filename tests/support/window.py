@@ -1,53 +1,32 @@
 """Drive the window as a person does."""
 
-import math
 import time
-from itertools import pairwise
 
+import numpy as np
+from PIL import Image
 from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtGui import QKeySequence, QMouseEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog, QLabel, QPlainTextEdit
 
-from digitpad.ink.strokes import Drawing, Stroke
+from digitpad.ink.strokes import Drawing, Stroke, rasterise
 from digitpad_app.window.tasks import Worker
+from support.handwriting import number_strokes
 
 LEFT, NO_BUTTON = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
 
 
-def arc(x, y, across, down, start, end):
-    angles = [math.radians(start + (end - start) * step / 24) for step in range(25)]
-    return [(x + across * math.cos(angle), y - down * math.sin(angle)) for angle in angles]
-
-
-# Each digit's strokes, in a box of 60 by 100.
-SHAPES = {
-    "0": [arc(30, 50, 28, 49, 90, 455)],
-    "1": [[(33, 0), (28, 100)]],
-    "2": [[*arc(30, 26, 26, 25, 160, -35), (2, 99), (60, 98)]],
-    "3": [[*arc(26, 24, 26, 23, 150, -90), *arc(26, 73, 31, 26, 90, -150)]],
-    "4": [[(16, 0), (2, 58), (60, 56)], [(47, 4), (44, 100)]],
-    "5": [[(12, 1), (8, 46), *arc(26, 69, 30, 30, 125, -140)], [(12, 1), (56, 0)]],
-    "6": [[*arc(48, 70, 44, 70, 92, 180), *arc(30, 73, 26, 26, 180, 530)]],
-    "7": [[(0, 2), (60, 0), (20, 100)]],
-    "8": [[*arc(30, 23, 22, 23, -90, 270), *arc(30, 73, 28, 27, 90, -270)]],
-    "9": [[*arc(29, 26, 26, 25, 10, 370), (47, 100)]],
-}
-
-
-def paths_of(text, height=260):
+def paths_of(text, seed=0, height=260):
     """The pen's paths for a number in the middle of the pad, with a point every few units."""
-    scale = min(height / 100, 560 / (85 * len(text)))
-    left, top = 320 - scale * (85 * len(text) - 25) / 2, 240 - 50 * scale
+    strokes = number_strokes(text, np.random.default_rng(seed), gap=0.35)
+    low, high = np.vstack(strokes).min(axis=0), np.vstack(strokes).max(axis=0)
+    scale = min(height / max(high[1] - low[1], 1), 560 / (high[0] - low[0] + 0.01))
     paths = []
-    for position, digit in enumerate(text):
-        for shape in SHAPES[digit]:
-            corners = [(left + (85 * position + x) * scale, top + y * scale) for x, y in shape]
-            path = corners[:1]
-            for (x0, y0), (x1, y1) in pairwise(corners):
-                steps = max(round(math.dist((x0, y0), (x1, y1)) / 8), 1)
-                shares = [step / steps for step in range(1, steps + 1)]
-                path += [(x0 + (x1 - x0) * share, y0 + (y1 - y0) * share) for share in shares]
-            paths.append(path)
+    for stroke in strokes:
+        points = (stroke - (low + high) / 2) * scale + (320, 240)
+        along = np.r_[0, np.cumsum(np.hypot(*np.diff(points, axis=0).T))]
+        steps = np.linspace(0, along[-1], int(along[-1] / 6) + 2)
+        paths.append(np.column_stack([np.interp(steps, along, axis) for axis in points.T]).tolist())
     return paths
 
 
@@ -73,8 +52,8 @@ def drag(pad, path):
     send_mouse(pad, QEvent.Type.MouseButtonRelease, path[-1])
 
 
-def write(pad, text):
-    for path in paths_of(text):
+def write(pad, text, seed=0):
+    for path in paths_of(text, seed):
         drag(pad, path)
 
 
@@ -95,3 +74,34 @@ def settle(*roots):
 
     for _ in range(2):  # a paint or a zero timer may start more work
         wait_until(idle)
+
+
+def picture_of(text):
+    return Image.fromarray(255 - rasterise(drawing_of_text(text)))
+
+
+def press(window, keys):
+    """Through the window system, so that shortcuts and the focus decide who gets the keys."""
+    QTest.keySequence(window.windowHandle(), QKeySequence(keys))
+    settle(window)
+
+
+def open_dialog(window):
+    return next((each for each in window.findChildren(QDialog) if each.isVisible()), None)
+
+
+def words_in(dialog):
+    labels = [each.text() for each in dialog.findChildren(QLabel)]
+    return "\n".join(labels + [each.toPlainText() for each in dialog.findChildren(QPlainTextEdit)])
+
+
+def answer_dialog(window, accept=True, path=None):
+    """Close the dialog that is open, and return what it said."""
+    dialog = open_dialog(window)
+    words = words_in(dialog)
+    if path:
+        dialog.fileSelected.emit(str(path))
+    dialog.accept() if accept and not path else dialog.reject()
+    window.activateWindow()
+    settle(window)
+    return words

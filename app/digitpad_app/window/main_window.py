@@ -26,6 +26,7 @@ from digitpad_app.window.widgets import ProgressRow, column, panel, row, tool_bu
 _STATUS_MS = 8000
 _SAVE_AFTER_MS = 1000
 _LONGEST_TITLE = 40
+_FRAME = QSize(2, 26)
 
 
 class MainWindow(QMainWindow):
@@ -67,7 +68,7 @@ class MainWindow(QMainWindow):
         self.statusBar().setFixedHeight(self.fontMetrics().height() + 14)
         for worker in (self.draw.documents.loader, self.exchange.importer):
             self.statusBar().addPermanentWidget(ProgressRow(worker))
-        self.resize(QSize(1280, 720).boundedTo(self.screen().availableSize()))
+        self.resize(QSize(1280, 700).boundedTo(self.screen().availableSize() - _FRAME))
         self.restoreGeometry(_decoded(self.preferences.geometry))
         self.draw.splitter.restoreState(_decoded(self.preferences.split))
 

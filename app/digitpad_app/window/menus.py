@@ -22,7 +22,7 @@ class Menus(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._window = window
-        self.actions = {command.name: self._action(command) for command in _COMMANDS}
+        self.actions: dict[str, QAction] = {each.name: self._action(each) for each in _COMMANDS}
         self.actions["quit"].setMenuRole(QAction.MenuRole.QuitRole)
         self.actions["about"].setMenuRole(QAction.MenuRole.AboutRole)
         self._digits = [self._digit_action(digit) for digit in "0123456789"]

@@ -54,7 +54,7 @@ class Worker(QObject):
 
     A job is `work(progress)`, which must touch no widget, and `done(result)`, which is called on
     the UI thread unless the job was cancelled. `progress` raises `Cancelled` to stop the work.
-    An `InputError` goes to `failed`; any other exception is raised again on the UI thread.
+    An error goes to `failed`; unless it is an `InputError`, it is raised again on the UI thread.
     """
 
     progressed = Signal(int, int)
@@ -132,12 +132,12 @@ class Worker(QObject):
         self._announce()
         if job.cancelled or isinstance(error, Cancelled):
             return
-        if isinstance(error, InputError):
-            self.failed.emit(str(error))
-        elif error:
-            raise error
-        else:
+        if error is None:
             job.done(result)
+            return
+        self.failed.emit(str(error))
+        if not isinstance(error, InputError):
+            raise error
 
 
 def wait_for_threads() -> None:

@@ -58,7 +58,7 @@ QPushButton:checked, QToolButton:checked, QPushButton:pressed, QToolButton:press
     background: $hover; border-color: $accent; color: $accent; }
 QPushButton:checked:focus, QToolButton:checked:focus { border-color: $ink; }
 QPushButton:disabled, QToolButton:disabled { background: $window; }
-QComboBox, QAbstractSpinBox, QLineEdit { min-height: 24px; }
+QComboBox, QAbstractSpinBox, QLineEdit { min-height: 20px; }
 QSplitter::handle { background: transparent; }
 QStatusBar::item { border: none; }
 QToolTip { background: $paper; color: $ink; border: 1px solid $line; padding: 4px; }

@@ -1,0 +1,219 @@
+import math
+import subprocess
+import sys
+import threading
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QWidget
+
+from digitpad.features.metrics import METRICS
+from digitpad.recognition.settings import BEST_ACCURACY, TEXTBOOK
+from digitpad_app.window import theme
+from digitpad_app.window.engine import Setup
+from digitpad_app.window.pages import DRAW, PAGES
+from digitpad_app.window.preferences import FILE_NAME
+from support.window import LEFT, answer_dialog, drag, press, settle, wait_until, write
+
+
+def test_a_drawn_seven_is_shown_with_its_reasons(window):
+    view = window.draw.view
+    assert (view.answer.text, window.windowTitle(), view.neighbours.count()) == ("", "digitpad", 0)
+    write(window.draw.pad, "7")
+    settle(window)
+    assert (view.answer.text, window.windowTitle()) == ("7", "7 - digitpad")
+    assert view.answer.headline.startswith("sure, ")
+    assert view.bitmap.bitmap.shape == (32, 32)
+    assert view.neighbours.count() == BEST_ACCURACY.k
+    assert view.neighbours.tile(0).label == view.votes.labels[np.argmax(view.votes.shares)] == "7"
+    press(window, "Ctrl+C")
+    assert QApplication.clipboard().text() == "7"
+
+
+def test_erasing_everything_leaves_no_answer(window):
+    drag(window.draw.pad, [(320, 100), (320, 380)])
+    press(window, "E")
+    drag(window.draw.pad, [(320, 90), (320, 390)])
+    settle(window)
+    assert (window.draw.view.answer.text, window.draw.view.neighbours.count()) == ("", 0)
+
+
+def test_clear_can_be_undone_and_redone(window):
+    write(window.draw.pad, "3")
+    titles = []
+    for keys in ("Delete", "Ctrl+Z", "Ctrl+Shift+Z"):
+        press(window, keys)
+        titles.append(window.windowTitle())
+    assert titles == ["digitpad", "3 - digitpad", "digitpad"]
+
+
+def test_a_scribble_is_not_a_digit_and_keeps_its_neighbours(window):
+    drag(window.draw.pad, np.random.default_rng(1).uniform(120, 400, (40, 2)).tolist())
+    settle(window)
+    card = window.draw.view.answer
+    assert (card.text, card.headline) == ("?", "not a digit")
+    assert window.draw.view.neighbours.count() == BEST_ACCURACY.k
+
+
+def test_a_textbook_distance_can_be_checked_by_counting_pixels(window):
+    QTest.mouseClick(window.settings_panel.presets[TEXTBOOK], LEFT)
+    write(window.draw.pad, "2")
+    settle(window)
+    view = window.draw.view
+    view.neighbours.select_row(1)
+    count = np.count_nonzero(view.bitmap.bitmap ^ view.bitmap.other)
+    assert view.note.text().startswith(f"{count} pixels differ")
+    assert float(view.neighbours.tile(1).caption) == pytest.approx(math.sqrt(count), abs=0.06)
+    assert (view.neighbours.count(), view.unit.text()) == (3, f"distance in {TEXTBOOK.unit}")
+    assert not window.settings_panel.taught.isChecked()
+
+
+def test_the_panel_shows_what_applies_to_each_metric(window, monkeypatch):
+    monkeypatch.setattr(window.session, "_request_answer", lambda: None)
+    panel = window.settings_panel
+    for place, (name, metric) in enumerate(METRICS.items()):
+        panel.metric_box.setCurrentIndex(place)
+        assert (window.session.settings.metric, panel.metric_help.text()) == (name, metric.help)
+        shown = (panel.p.isVisible(), panel.smoothing.isVisible())
+        assert shown == (metric.uses_p, metric.uses_smoothing)
+    panel.k_slider.setValue(50)
+    assert window.session.settings.k == panel.k.value() == 50
+    panel.reset.click()
+    assert window.session.settings == BEST_ACCURACY
+
+
+def test_a_number_is_boxed_and_each_digit_has_its_own_neighbours(window):
+    session, view = window.session, window.draw.view
+    write(window.draw.pad, "-3.07")
+    settle(window)
+    assert (window.windowTitle(), view.prediction.digit) == ("-3.07 - digitpad", "7")
+    strokes = session.drawing.strokes
+    left, top, right, bottom = session.answer.symbols[3].box
+    drag(window.draw.pad, [((left + right) / 2, (top + bottom) / 2)])
+    settle(window)
+    assert (view.prediction.digit, session.drawing.strokes) == ("0", strokes)
+    press(window, "Left")
+    assert view.neighbours.tile(0).label == "3"
+    window.draw.one_digit.click()
+    settle(window)
+    assert len(session.answer.symbols) == 1
+
+
+def test_ink_goes_on_while_the_engine_is_busy_and_no_late_answer_shows(window, monkeypatch):
+    gate, read = threading.Event(), Setup.read
+    monkeypatch.setattr(Setup, "read", lambda *arguments: gate.wait(60) and read(*arguments))
+    write(window.draw.pad, "7")
+    wait_until(lambda: window.draw.view.answer.headline.startswith("Getting ready"))
+    assert window.session.drawing.strokes
+    shown = []
+    window.session.answer_changed.connect(lambda: shown.append(window.session.answer.text))
+    window.session.clear()
+    gate.set()
+    settle(window)
+    assert set(shown) == {""}
+    assert not window.session.waiting
+
+
+def test_the_pad_takes_ink_before_heavy_libraries_load():
+    script = (
+        "import sys; from PySide6.QtWidgets import QApplication; a = QApplication([]); "
+        "from digitpad_app.window.launch import open_window; w = open_window(); "
+        "print(*{'numba', 'scipy', 'sklearn', 'pyqtgraph', 'pillow_heif'} & set(sys.modules))"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.returncode, done.stdout.strip()) == (0, "")
+
+
+def test_settings_and_layout_are_remembered(open_window):
+    first = open_window()
+    chosen = replace(BEST_ACCURACY, k=9, vote="majority")
+    first.session.set_settings(chosen)
+    first.resize(790, 610)
+    for keys in ("]", "Ctrl+,"):
+        press(first, keys)
+    first.menus.actions["theme_dark"].trigger()
+    first.close()
+    theme.apply("light")
+    second = open_window()
+    assert (second.session.settings, second.session.pen_width) == (chosen, first.session.pen_width)
+    assert (second.size(), second.settings_panel.isVisible()) == (first.size(), False)
+    assert second.palette().window().color().lightness() < 64
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"\xff\x00 not json",
+        b"[1, 2]",
+        b'{"settings": {"k": 999}, "pen_width": -4, "theme": "red", "geometry": "zz01"}',
+        b'{"settings": {"metric": [], "new": 1}, "recent": [5], "split": 7, "train": 3}',
+    ],
+)
+def test_damaged_settings_fall_back_to_defaults(open_window, home, content):
+    (home / FILE_NAME).write_bytes(content)
+    window = open_window()
+    assert (window.session.settings, window.session.pen_width) == (BEST_ACCURACY, 14)
+    assert (window.preferences.recent, window.banner.isVisible()) == ([], False)
+
+
+def test_an_unexpected_error_is_logged_and_shown_and_the_drawing_survives(
+    window, home, monkeypatch
+):
+    write(window.draw.pad, "7")
+    settle(window)
+    monkeypatch.setattr(sys, "excepthook", window.banner.report_bug)
+    with monkeypatch.context() as broken:
+        broken.setattr(Setup, "read", lambda *_: 1 / 0)
+        window.settings_panel.k.setValue(2)
+        settle(window)
+    assert "ZeroDivisionError" in window.banner.message.text()
+    assert "Traceback" in (home / "cache" / "errors.log").read_text()
+    assert window.windowTitle() == "digitpad"
+    window.settings_panel.k.setValue(3)
+    settle(window)
+    assert window.windowTitle() == "7 - digitpad"
+
+
+def test_the_answer_is_announced(window, monkeypatch):
+    spoken = []
+    monkeypatch.setattr(
+        "digitpad_app.window.draw.tab.announce", lambda _, text: spoken.append(text)
+    )
+    write(window.draw.pad, "7")
+    wait_until(lambda: any(text.startswith("7. sure") for text in spoken), 10)
+
+
+def test_every_control_has_a_name_and_no_two_commands_share_a_key(window):
+    window.pages.turn_to(PAGES[1])
+    window.pages.turn_to(DRAW)
+    for each in window.findChildren(QWidget):
+        inner = each.objectName().startswith("qt_") or isinstance(each.window().parent(), QComboBox)
+        if each.focusPolicy() & Qt.FocusPolicy.TabFocus and not inner and not each.focusProxy():
+            assert each.accessibleName() or (isinstance(each, QAbstractButton) and each.text()), (
+                each
+            )
+    keys = [key.toString() for each in window.menus.actions.values() for key in each.shortcuts()]
+    assert len(keys) == len(set(keys))
+
+
+def test_help_lists_the_shortcuts_and_credits_the_data(window):
+    press(window, "F1")
+    assert "Ctrl+O\nOpen image" in answer_dialog(window)
+    window.menus.actions["about"].trigger()
+    assert "MNIST" in answer_dialog(window)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="desktop entries are Linux's")
+def test_the_desktop_entry_starts_this_installation(window, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    window.menus.actions["desktop_entry"].trigger()
+    entry = (tmp_path / "applications" / "digitpad.desktop").read_text()
+    assert f'Exec="{sys.executable}" -m digitpad_app' in entry
+    assert not window.windowIcon().pixmap(32).isNull()
+
+
+def test_the_digits_colours_differ():
+    assert len({theme.label_colour(digit).name() for digit in "0123456789"}) == 10

@@ -1,0 +1,188 @@
+import csv
+import shutil
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from digitpad.ink.text_bitmap import parse_bitmap
+from digitpad.recognition.recognizer import Recognizer
+from digitpad_app.window.folder.table import ANSWER, CORRECTION, FILE
+from digitpad_app.window.pages import DRAW, FOLDER
+from support.window import LEFT, answer_dialog, drag, open_dialog, picture_of, press, settle, write
+
+
+def save(folder, name, text):
+    (folder / name).parent.mkdir(parents=True, exist_ok=True)
+    picture_of(text).save(folder / name, "PNG")
+    return folder / name
+
+
+def drop(window, *paths):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+    either = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
+    for kind in (QDragEnterEvent, QDropEvent):
+        event = kind(QPoint(200, 200), either, data, LEFT, Qt.KeyboardModifier.ShiftModifier)
+        QApplication.sendEvent(window, event)
+        assert event.dropAction() == Qt.DropAction.CopyAction
+    settle(window)
+
+
+def test_an_image_comes_by_menu_drop_and_paste(window, tmp_path):
+    press(window, "Ctrl+O")
+    answer_dialog(window, path=save(tmp_path, "a.png", "3"))
+    assert window.windowTitle() == "3 - digitpad"
+    drop(window, save(tmp_path, "<b>b&.png", "2027"))
+    assert (window.windowTitle(), window.draw.source.text()) == ("2027 - digitpad", "<b>b&.png")
+    assert window.draw.source.textFormat() == Qt.TextFormat.PlainText
+    QApplication.clipboard().setImage(QImage(str(save(tmp_path, "c.png", "6"))))
+    press(window, "Ctrl+V")
+    QApplication.clipboard().clear()
+    assert window.windowTitle() == "6 - digitpad"
+    window.menus.recent.aboutToShow.emit()
+    window.menus.recent.actions()[1].trigger()
+    settle(window)
+    assert window.windowTitle() == "3 - digitpad"
+
+
+def test_an_image_reads_as_its_file_does_and_can_be_drawn_over(window, tmp_path):
+    path = save(tmp_path, "zero.png", "0")
+    drop(window, path)
+    assert window.session.prediction == Recognizer().predict(path)
+    drag(window.draw.pad, [(570, 50), (570, 430)])
+    settle(window)
+    assert window.windowTitle() == "01 - digitpad"
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"), [(b"", "empty"), (b"%PDF-1.4", "PDF"), (None, "no such file")]
+)
+def test_a_bad_file_is_named_and_leaves_the_drawing(window, tmp_path, content, cause):
+    write(window.draw.pad, "7")
+    drawing, path = window.session.drawing, tmp_path / "bad.png"
+    if content is not None:
+        path.write_bytes(content)
+    drop(window, path)
+    assert "bad.png" in window.banner.message.text()
+    assert cause in window.banner.message.text()
+    assert (window.session.drawing, window.windowTitle()) == (drawing, "7 - digitpad")
+
+
+def test_every_page_of_a_file_can_be_reached(window, tmp_path):
+    blank = picture_of("7").point(lambda _: 255)
+    picture_of("7").save(tmp_path / "a.tif", save_all=True, append_images=[blank, picture_of("3")])
+    drop(window, tmp_path / "a.tif")
+    seen = []
+    for keys in ("PgDown", "PgDown", "PgDown", "PgUp", "Ctrl+Z"):
+        press(window, keys)
+        seen.append((window.session.answer.text, window.draw.source.text()[-6:]))
+    blank, last = ("", "2 of 3"), ("3", "3 of 3")
+    assert seen == [blank, last, last, blank, last]
+
+
+def test_the_drawing_and_its_bitmap_are_saved(window, tmp_path):
+    window.set_theme("dark")
+    write(window.draw.pad, "5")
+    settle(window)
+    for keys, name in (("Ctrl+S", "five.png"), ("Ctrl+Shift+S", "five.txt")):
+        press(window, keys)
+        answer_dialog(window, path=tmp_path / name)
+    assert Recognizer().predict(tmp_path / "five.png").digit == "5"
+    assert QImage(str(tmp_path / "five.png")).pixelColor(0, 0).name() == "#ffffff"
+    saved = parse_bitmap((tmp_path / "five.txt").read_text(), "five.txt")
+    assert np.array_equal(saved, window.session.prediction.bitmap)
+
+
+def test_a_data_set_shows_its_labels_first_and_is_remembered(open_window, tmp_path):
+    for label, digit in (("<i>ring", "0"), ("hook", "7")):
+        for serial in range(3):
+            save(tmp_path, f"shapes/{label}/{serial}.png", digit)
+    (tmp_path / "shapes/hook/9.png").write_bytes(b"")
+    window = open_window()
+    for accept in (False, True):
+        window.menus.actions["set_folder"].trigger()
+        answer_dialog(window, path=tmp_path / "shapes")
+        assert window.session.train_path is None
+        words = answer_dialog(window, accept)
+    assert all(part in words for part in ("<i>ring\t3", "hook\t3", "9.png"))
+    window.close()
+    window = open_window()
+    write(window.draw.pad, "0")
+    settle(window)
+    assert window.windowTitle() == "<i>ring - digitpad"
+    window.settings_panel.k.setValue(50)
+    settle(window)
+    assert "only 6 exemplars" in window.banner.message.text()
+    assert window.windowTitle() == "digitpad"
+    window.close()
+    shutil.rmtree(tmp_path / "shapes")
+    window = open_window()
+    write(window.draw.pad, "0")
+    settle(window)
+    assert "shapes" in window.banner.message.text()
+    assert window.windowTitle() == "0 - digitpad"
+
+
+@pytest.fixture
+def folder(window, tmp_path):
+    for name, text in (("scan2.png", "7"), ("scan10.png", "3"), ("more/n.png", "2027")):
+        save(tmp_path / "scans", name, text)
+    (tmp_path / "scans/broken.png").write_bytes(b"")
+    drop(window, tmp_path / "scans")
+    tab = window.pages.widgets[FOLDER]
+    yield tab
+    tab.unexported = False
+
+
+def cells(tab, column):
+    return [tab.model.index(row, column).data() for row in range(tab.model.rowCount())]
+
+
+def test_a_folder_is_a_table_that_sorts_and_filters(window, folder):
+    assert cells(folder, FILE) == ["broken.png", "more/n.png", "scan2.png", "scan10.png"]
+    assert cells(folder, ANSWER) == ["", "2027", "7", "3"]
+    assert "empty" in folder.view.note.text()
+    folder.table.selectRow(2)
+    folder.table.sortByColumn(ANSWER, Qt.SortOrder.DescendingOrder)
+    settle(window)
+    assert cells(folder, ANSWER)[:3] == ["2027", "7", "3"]
+    assert folder.view.neighbours.tile(0).label == "7"
+    press(window, "Return")
+    assert (window.pages.current, window.windowTitle()) == (DRAW, "7 - digitpad")
+    folder.doubtful.setChecked(True)
+    assert "broken.png" in cells(folder, FILE)
+    assert "scan2.png" not in cells(folder, FILE)
+
+
+def test_rows_are_corrected_from_the_keyboard_and_exported(window, folder, tmp_path):
+    folder.table.selectRow(1)
+    press(window, "F2")
+    QTest.keyClicks(QApplication.focusWidget(), "=2021")
+    for keys in ("Return", "Down", "1", "8", "Ctrl+Z"):
+        press(window, keys)
+    assert cells(folder, CORRECTION) == ["", "=2021", "1", ""]
+    assert window.session.store.samples() == []
+    window.close()
+    assert "not exported" in answer_dialog(window, accept=False)
+    folder.doubtful.setChecked(True)
+    folder.export.click()
+    answer_dialog(window, path=tmp_path / "out.csv")
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
+        rows = {row["answer"]: row for row in csv.DictReader(file)}
+    assert [rows[answer]["text"] for answer in ("2027", "7", "3")] == ["'=2021", "1", "3"]
+    assert "empty" in rows[""]["error"]
+    assert window.close()
+    assert open_dialog(window) is None
+
+
+def test_reading_a_folder_can_be_cancelled(window, folder, tmp_path):
+    folder.open([tmp_path / "scans"])
+    assert folder.progress.isVisible()
+    folder.progress.cancel_button.click()
+    settle(window)
+    assert folder.summary.text().startswith("Stopped")
+    assert not folder.progress.isVisible()

@@ -1,0 +1,55 @@
+import threading
+
+import pytest
+from PySide6.QtCore import QObject
+
+from digitpad.errors import InputError
+from digitpad_app.window.tasks import Worker, wait_for_threads
+from support.window import settle, wait_until
+
+
+@pytest.fixture
+def owner(qapp):
+    yield QObject()
+    wait_for_threads()
+
+
+@pytest.mark.parametrize(
+    ("method", "delivered"), [("run", [3]), ("follow", [1, 3]), ("queue", [1, 2, 3])]
+)
+def test_which_requests_deliver_and_in_what_order(owner, method, delivered):
+    worker, gate, results = Worker(owner), threading.Event(), []
+    for number in (1, 2, 3):
+        getattr(worker, method)(lambda _, number=number: gate.wait() and number, results.append)
+    gate.set()
+    settle(owner)
+    assert results == delivered
+
+
+def test_cancel_stops_the_work_at_its_next_report(owner):
+    worker, reports, results = Worker(owner), [], []
+
+    def endless(progress):
+        while True:
+            progress(1, 2)
+
+    worker.progressed.connect(lambda *report: reports.append(report))
+    worker.run(endless, results.append)
+    wait_until(lambda: reports)
+    worker.cancel()
+    wait_for_threads()
+    settle(owner)
+    assert (reports[0], results, worker.busy) == ((1, 2), [], False)
+
+
+def test_bad_input_is_reported_and_the_next_job_runs(owner):
+    worker, seen = Worker(owner), []
+
+    def refuse(_):
+        raise InputError("no good")
+
+    worker.failed.connect(seen.append)
+    worker.queue(refuse, seen.append)
+    worker.queue(lambda _: "fine", seen.append)
+    settle(owner)
+    assert seen == ["no good", "fine"]
