@@ -112,7 +112,9 @@ def in_parts(work: Callable[[slice], T], count: int, size: int) -> list[T]:
         finally:
             waiting.clear()  # after an error or a cancellation, no further part begins
 
-    helpers = [_HELPERS.submit(drain) for _ in range(min(CORES, len(starts)) - 1)]
+    helpers = []
+    with suppress(RuntimeError):  # a thread that outlives the main one is refused any help
+        helpers = [_HELPERS.submit(drain) for _ in range(min(CORES, len(starts)) - 1)]
     try:
         drain()
     finally:

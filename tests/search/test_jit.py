@@ -94,3 +94,17 @@ def test_an_exception_stops_the_remaining_parts():
     with pytest.raises(Cancelled):
         in_parts(cancel, 1000 * CORES, 1)
     assert len(begun) <= CORES
+
+
+def test_a_thread_may_go_on_after_the_main_one_ends():
+    script = """
+import threading
+from digitpad.jit import in_parts
+
+def late():
+    threading.main_thread().join()
+    print(in_parts(lambda part: part.start, 3, 1))
+
+threading.Thread(target=late).start()
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[0, 1, 2]\n"
