@@ -46,7 +46,7 @@ def condense(cloud: Cloud, count: int, seed: int, progress: Progress) -> Array:
     return kept[:count]
 
 
-POWER = 4
+POWER = 8
 
 
 def _need(friend: Array, enemy: Array) -> Array:

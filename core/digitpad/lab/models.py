@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from sklearn.linear_model import SGDClassifier
-from sklearn.metrics import hinge_loss
 from sklearn.neural_network import MLPClassifier
 
 from digitpad.arrays import Array
@@ -100,5 +99,10 @@ class Trained:
 
     def _loss(self, inputs: Array, codes: Array) -> float:
         if isinstance(self._estimator, SGDClassifier):
-            return float(hinge_loss(codes, self._estimator.decision_function(inputs)))
+            # The hinge loss of each class against the rest. Two classes share one score.
+            scores = self._estimator.decision_function(inputs).reshape(len(codes), -1)
+            signs = np.where(codes[:, None] == np.arange(len(self.classes)), 1, -1)
+            return float(
+                np.maximum(1 - signs[:, -scores.shape[1] :] * scores, 0).sum(axis=1).mean()
+            )
         return float(self._estimator.loss_)

@@ -108,6 +108,6 @@ PERTURBATIONS = {
     "rotation": Perturbation("degrees", (15, 30, 45), rotate),
     "deformation": Perturbation("pixels", (1, 2, 3), deform),
     "occlusion": Perturbation("side of the square, pixels", (5, 10, 15), occlude),
-    "lighting": Perturbation("% of the light lost", (25, 50, 75), shade),
+    "lighting": Perturbation("% of the light lost", (30, 60, 90), shade),
     "clutter": Perturbation("stray marks", (3, 6, 12), clutter),
 }

@@ -70,26 +70,26 @@ class PlaneView(_Plane):
         self.star.sigPositionChanged.connect(self._tell_of_star)
         self.plot.scene().sigMouseClicked.connect(self._tell_of_click)
         self._shown: Points | None = None
-        self._cells: Array | None = None
 
     def shows(self, points: Points) -> bool:
         return points is self._shown
 
     def show_scene(self, points: Points, scene: "Scene | None", afresh: bool = False) -> None:
-        """Points and cells are drawn again only if they changed: k moves neither."""
+        """The points are drawn again only if they changed, which keeps a move of k quick."""
         if afresh or points is not self._shown:
             self._shown = points
             self._show_points(points.xy, points.labels, points.view, ("x", "y"))
         self.regions.setVisible(scene is not None)
         if scene:
             self._show_regions(scene.regions)
-        cells = scene.voronoi if scene else None
-        self.voronoi.setVisible(cells is not None)
-        if cells is not None and (afresh or cells is not self._cells):
-            self._cells, ink = cells, QColor(theme.colours().ink)
-            shades = np.array([[ink.red(), ink.green(), ink.blue(), a] for a in (0, 110)], np.uint8)
-            rect = _square(points.view)
-            self.voronoi.setImage(cells.view(np.uint8), levels=(0, 1), lut=shades, rect=rect)
+        self.voronoi.hide()
+
+    def show_voronoi(self, points: Points, borders: Array) -> None:
+        ink = QColor(theme.colours().ink)
+        shades = np.array([[ink.red(), ink.green(), ink.blue(), a] for a in (0, 110)], np.uint8)
+        rect = _square(points.view)
+        self.voronoi.setImage(borders.view(np.uint8), levels=(0, 1), lut=shades, rect=rect)
+        self.voronoi.show()
 
     def show_answer(self, points: Points, star: Place, answer: "Answer | None") -> None:
         rows = answer.neighbours if answer else np.empty(0, int)

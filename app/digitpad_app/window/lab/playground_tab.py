@@ -1,11 +1,13 @@
 """Points in a plane, a classifier's regions, and a star to ask about."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QDoubleSpinBox, QStackedWidget, QWidget
 
+from digitpad.arrays import Array
 from digitpad.lab.playground.points import EXAMPLES, Place, Points, no_points
 from digitpad.lab.playground.rule import Rule
 from digitpad.lab.report import Plot
@@ -43,7 +45,8 @@ class PlaygroundTab(QWidget):
         self.points = no_points()
         self.scene: Scene | None = None
         self.answer: Answer | None = None
-        self._loader, self._painter, self._measurer = Worker(self), Worker(self), Worker(self)
+        self._loader, self.painter = Worker(self), Worker(self)
+        self._tiler, self._measurer = Worker(self), Worker(self)
 
         self.example = choice_box("Points", {name: name for name in EXAMPLES})
         self.new_class = choice_box("Class of new points", {})
@@ -162,7 +165,7 @@ class PlaygroundTab(QWidget):
 
             return (draw(points, rule), ask(points, rule, star)) if len(points) else (None, None)
 
-        self._painter.follow(work, lambda made: self._show(points, rule, star, *made))
+        self.painter.follow(work, lambda made: self._show(points, rule, star, *made))
 
     def _show(
         self,
@@ -174,6 +177,7 @@ class PlaygroundTab(QWidget):
     ) -> None:
         if self._afresh or scene is None or scene is not self.scene:
             self.plane.show_scene(points, scene, self._afresh)
+            self._find_voronoi(points, rule)
             warp = scene.warp if scene else None
             if warp:
                 self.warp.show_warp(warp, points.labels)
@@ -185,6 +189,18 @@ class PlaygroundTab(QWidget):
         self.plane.show_answer(points, star, answer)
         share = "of the vote" if rule.model == "knn" else "likely"
         self.verdict.setText(f"Class {answer.label}, {answer.share:.0%} {share}" if answer else "")
+
+    def _find_voronoi(self, points: Points, rule: Rule) -> None:
+        """The cells follow the regions, so that dragging k through 1 never waits for them."""
+
+        def work(_: Progress) -> Array:
+            from digitpad.lab.playground.scene import voronoi
+
+            return voronoi(points, rule.p, rule.polar)
+
+        self._tiler.cancel()
+        if len(points) and (rule.model, rule.k) == ("knn", 1):
+            self._tiler.run(work, partial(self.plane.show_voronoi, points))
 
     def _measure_dimensions(self) -> None:
         p = self.form.rule().p

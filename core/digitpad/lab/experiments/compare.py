@@ -39,15 +39,8 @@ def run(study: Study, progress: Progress) -> Report:
 
     models = {}
     for name, stage in in_stages(list(MODELS), training):
-        model = models[name] = Trained(
-            MODELS[name], train.vectors, train.labels, options.seed, stage
-        )
-        started = time.perf_counter()
-        error_rate = float(np.mean(model.predict(test.vectors) != test.labels))
-        each = (time.perf_counter() - started) / len(test)
-        records.append(
-            _record(name, MODELS[name].label, error_rate, model.seconds, each, model.size)
-        )
+        models[name] = Trained(MODELS[name], train.vectors, train.labels, options.seed, stage)
+        records.append(_trained(name, models[name], test))
 
     epochs = range(1, EPOCHS + 1)
     losses = [Line(MODELS[name].label, epochs, model.losses) for name, model in models.items()]
@@ -81,6 +74,14 @@ def _knn(key: str, name: str, train: Cloud, test: Cloud, progress: Progress) -> 
     return _record(key, name, error_rate, ready - started, each, train.vectors.nbytes)
 
 
+def _trained(key: str, model: Trained, test: Cloud) -> Record:
+    started = time.perf_counter()
+    error_rate = float(np.mean(model.predict(test.vectors) != test.labels))
+    each = (time.perf_counter() - started) / len(test)
+    record = _record(key, MODELS[key].label, error_rate, model.seconds, each, model.size)
+    return record | {"losses": model.losses}
+
+
 def _record(key: str, name: str, error: float, training: float, query: float, size: int) -> Record:
     return {
         "model": key,
@@ -89,6 +90,7 @@ def _record(key: str, name: str, error: float, training: float, query: float, si
         "train_seconds": training,
         "query_microseconds": query * 1e6,
         "size_bytes": size,
+        "losses": [],
     }
 
 

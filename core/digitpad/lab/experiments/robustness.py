@@ -24,7 +24,7 @@ from digitpad.lab.stages import in_stages, stages
 from digitpad.lab.study import Study
 from digitpad.progress import Progress
 
-TESTED = 100
+TESTED = 200
 MARGIN = 12
 """The paper round a bitmap, so that no perturbation pushes ink off the sheet."""
 

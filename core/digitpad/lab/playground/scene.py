@@ -49,8 +49,6 @@ class Scene:
     regions: Regions
     accuracy: float
     """On the points themselves."""
-    voronoi: Array | None
-    """For k = 1, a fine grid that is True on the borders between points' cells."""
     warp: Warp | None
 
 
@@ -85,7 +83,8 @@ def _survey(points: Points, p: float, polar: bool) -> Nearby:
 
 
 @lru_cache(maxsize=2)
-def _voronoi(points: Points, p: float, polar: bool) -> Array:
+def voronoi(points: Points, p: float, polar: bool) -> Array:
+    """A fine grid that is True on the borders between the points' cells. Slower than `draw`."""
     places = _coordinates(points.view.grid(VORONOI_CELLS), points, polar)
     return borders(_nearest(places, points, p, polar, 1).rows.reshape(VORONOI_CELLS, -1))
 
@@ -137,11 +136,9 @@ def draw(points: Points, rule: Rule) -> Scene:
         places = np.vstack([points.view.grid(REGION_CELLS), points.xy])
         classes, shares = _decide(_lift(places, points, rule), points, rule)
     cells, square = REGION_CELLS**2, (REGION_CELLS, REGION_CELLS)
-    one_neighbour = rule.model == "knn" and rule.k == 1
     return Scene(
         Regions(points.view, classes[:cells].reshape(square), shares[:cells].reshape(square)),
         float(np.mean(classes[cells:] == points.labels)),
-        _voronoi(points, rule.p, rule.polar) if one_neighbour else None,
         _warp(points, rule),
     )
 
