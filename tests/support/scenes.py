@@ -124,6 +124,16 @@ def tight_crop(strokes, rng):
     return on_white(alpha if rng.integers(2) else 1 - alpha).crop(box)
 
 
+def enlarged(strokes, rng):
+    """A thumbnail blown up, so that its strokes are fat and soft."""
+    side = int(rng.uniform(18, 30))
+    alpha = cover(
+        strokes, (side, side), side * rng.uniform(0.7, 0.9), side * rng.uniform(0.08, 0.13)
+    )
+    thumbnail = on_white(alpha if rng.integers(2) else 1 - alpha)
+    return thumbnail.resize((int(rng.uniform(50, 400)),) * 2, Image.Resampling(rng.integers(4)))
+
+
 def small_on_a_page(strokes, rng):
     page, height = Image.new("L", (1654, 2339), 255), rng.uniform(24, 70)
     page.paste(
@@ -248,6 +258,7 @@ SCENES = {
         hairline,
         fat_marker,
         tight_crop,
+        enlarged,
         small_on_a_page,
         uneven_light,
         shadow,

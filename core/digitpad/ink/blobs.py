@@ -76,9 +76,8 @@ def bounds(mask: Array) -> tuple[int, int, int, int]:
 
 
 def gaps(boxes: Array, box: Array) -> Array:
-    """The distance from each of `boxes` to `box`; 0 where they overlap."""
-    apart = np.maximum(np.maximum(boxes[:, :2] - box[2:], box[:2] - boxes[:, 2:]), 0)
-    return np.asarray(np.hypot(apart[:, 0], apart[:, 1]))
+    """Shape (2, n): the gaps across and down from each of `boxes` to `box`; 0 for an overlap."""
+    return np.asarray(np.maximum(np.maximum(boxes[:, :2] - box[2:], box[:2] - boxes[:, 2:]), 0).T)
 
 
 def grown(mask: Array, pixels: int) -> Array:

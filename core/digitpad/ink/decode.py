@@ -129,7 +129,7 @@ def _load(image: Image.Image, name: str) -> Image.Image:
 def _text_bitmap(data: bytes, name: str) -> Image.Image:
     if not data:
         raise InputError(f"{name}: the file is empty")
-    if data.startswith(_SIGNATURES) or data[8:12] == b"WEBP":
+    if (data.startswith(_SIGNATURES) and b"\0" in data) or data[8:12] == b"WEBP":
         raise _damaged(name)
     for sign, cause in _NOT_IMAGES.items():
         if sign in data[:1024].lower():

@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image
 
-from digitpad.arrays import INK_EDGE, Array, Ink
+from digitpad.arrays import INK_EDGE, SIDE, Array, Ink
 from digitpad.ink.pixels import plain_array, plain_image
 
 _SMALL = 64
@@ -13,13 +13,14 @@ _FAINTEST_SMALL = 48
 def extract_ink(pixels: Image.Image | Array) -> Ink:
     """The writing in an image; all zeros if it is blank.
 
-    A bool array is taken to be ink already, where it is True. The ink of a large picture is
-    reduced, or cropped to the writing.
+    The ink of a large picture is reduced, or cropped to the writing.
     """
+    if isinstance(pixels, Image.Image) and pixels.mode == "1" and pixels.size == (SIDE, SIDE):
+        pixels = np.asarray(pixels)
     if not isinstance(pixels, Image.Image):
         array = plain_array(pixels)
-        if array.ndim == 2 and np.asarray(pixels).dtype == np.bool_:
-            return array
+        if array.shape == (SIDE, SIDE) and np.asarray(pixels).dtype == bool:
+            return _bitmap_ink(array)
         if array.ndim == 2 and (ink := _sample_ink(array)) is not None:
             return ink
         pixels = Image.fromarray(array)
@@ -33,6 +34,13 @@ def extract_ink(pixels: Image.Image | Array) -> Ink:
     from digitpad.ink.picture import picture_ink
 
     return picture_ink(image)
+
+
+def _bitmap_ink(bits: Array) -> Ink:
+    """Set bits are the ink, unless they plainly are the paper round it."""
+    count = np.count_nonzero(bits)
+    on_border = count - np.count_nonzero(bits[1:-1, 1:-1])
+    return ~bits if bits.size / 2 < count < bits.size and on_border > 2 * SIDE + 8 else bits
 
 
 def _sample_ink(grey: Array) -> Ink | None:
@@ -49,6 +57,10 @@ def _sample_ink(grey: Array) -> Ink | None:
     ink: Ink = depth if high - low > 250 else (depth * (255.4 / (high - low))).astype(np.uint8)
     inked = ink >= INK_EDGE
     rows, columns = inked.sum(axis=1).tolist(), inked.sum(axis=0).tolist()
-    one_sided = bool(rows[0]) != bool(rows[-1]) or bool(columns[0]) != bool(columns[-1])
     ruled = max(rows) > 0.8 * len(columns) or max(columns) > 0.8 * len(rows)
-    return None if one_sided or ruled else ink
+    return None if ruled or _has_edge_mark(rows) or _has_edge_mark(columns) else ink
+
+
+def _has_edge_mark(counts: list[int]) -> bool:
+    """Whether ink at the border is parted from the rest by an empty row or column."""
+    return bool(counts[0] or counts[-1]) and 0 in np.trim_zeros(counts)

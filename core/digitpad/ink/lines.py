@@ -15,7 +15,7 @@ _SLENDERNESS = 12
 
 @dataclass(frozen=True, eq=False)
 class Line:
-    """A line within 25 degrees of level. An upright one is a level one of the transposed picture."""
+    """Within 25 degrees of level. An upright line is a level one of the transposed picture."""
 
     upright: bool
     along: Array
@@ -108,16 +108,16 @@ def find_lines(depth: Array, upright: bool, shortest: float) -> list[Line]:
 
 def _trace(view: Array, guess: Array, cell: float, upright: bool) -> Line | None:
     """Follow the line whose upper edge is near `guess`; paper may bend it a little."""
-    along = np.arange(view.shape[1])
+    along: Array = np.arange(view.shape[1])
     across = np.polyval(guess, along)
     reach = int(cell) + 2
     thickness = _thickness(view, along, across)
-    across += (thickness - 1) / 2
+    across = across + (thickness - 1) / 2
     reach += int(thickness / 2)
     for _ in range(2):
         rows, band = _band(view, along, across, reach)
         mass = band.sum(axis=0)
-        start, stop = _longest_run(band.any(axis=0), bridge=int(3 * cell))
+        start, stop = _longest_run(mass > 0, bridge=int(3 * cell))
         inked = (mass > 0) & (along >= start) & (along < stop)
         if inked.sum() < 6:
             return None

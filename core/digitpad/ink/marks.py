@@ -1,15 +1,65 @@
-"""A quick look at whether ink holds one mark or several."""
+"""A quick look at whether ink holds one mark or several. `numbers` takes the slow, sure look."""
 
 import numpy as np
 
-from digitpad.arrays import INK_EDGE, Ink
+from digitpad.arrays import INK_EDGE, Array, Ink
+
+_SLANTS = np.array([0.0, 0.2, 0.4, -0.2])
+_WIDEST_DIGIT = 1.6
+_ENOUGH_PIXELS = 4000
 
 
 def holds_several(ink: Ink) -> bool:
-    """Whether two marks of a digit's height stand side by side."""
-    inked = ink >= INK_EDGE
-    edges = np.flatnonzero(np.diff(inked.any(axis=0), prepend=False, append=False)).reshape(-1, 2)
-    if len(edges) < 2:
+    """Whether digits stand side by side or one above another, or one has a minus sign."""
+    rows, columns = np.divmod(np.flatnonzero(ink >= INK_EDGE), ink.shape[1])
+    if not len(rows):
         return False
-    heights = sorted(int(inked[:, left:right].any(axis=1).sum()) for left, right in edges)
-    return heights[-2] > 0.6 * heights[-1]
+    rows -= rows[0]
+    height = int(rows[-1]) + 1
+    if _is_stacked(rows, height):
+        return True
+    if len(rows) > _ENOUGH_PIXELS:
+        # At random: a regular stride would leave whole columns out.
+        some = np.random.default_rng(0).integers(len(rows), size=_ENOUGH_PIXELS)
+        rows, columns = rows[some], columns[some]
+    upright = columns + _SLANTS[:, None] * rows
+    ordered = np.sort(upright, axis=1)
+    steps = ordered[:, 1:] - ordered[:, :-1]
+    for slant in np.flatnonzero((steps > max(1.5, 0.02 * height)).any(axis=1)):
+        gaps = np.flatnonzero(steps[slant] > max(1.5, 0.02 * height))
+        for gap in gaps[np.argsort(-steps[slant, gaps])[:4]]:
+            on_left = upright[slant] <= ordered[slant, gap]
+            if _are_two(rows, columns, on_left, steps[slant, gap] / height):
+                return True
+    # Digits that touch. A lone dash is wide too, but it has few pixels for its height.
+    width = (ordered[:, -1] - ordered[:, 0]).min() + 1
+    return bool(width > _WIDEST_DIGIT * height and _crosses_often(ink))
+
+
+def _is_stacked(rows: Array, height: int) -> bool:
+    steps = rows[1:] - rows[:-1]
+    for gap in np.flatnonzero(steps > 1):
+        shorter, taller = sorted((rows[gap] + 1, height - rows[gap + 1]))
+        if (shorter > 0.45 * taller and steps[gap] > 0.15 * shorter + 1) or (
+            shorter > 0.1 * taller and steps[gap] > max(0.5 * taller, 0.3 * height)
+        ):
+            return True
+    return False
+
+
+def _are_two(rows: Array, columns: Array, on_left: Array, gap: float) -> bool:
+    """`gap` is in heights of the whole. The strokes of an open 4 are close, and one is short."""
+    left, right = rows[on_left], rows[~on_left]
+    shorter, taller = sorted((np.ptp(left) + 1, np.ptp(right) + 1))
+    if shorter > (0.45 if gap > 0.15 else 0.72) * taller:
+        return True
+    level = (left.mean() - right.min()) / taller
+    is_flat = np.ptp(columns[on_left]) > max(1.5 * np.ptp(left), 0.2 * taller)
+    return bool(is_flat and 0.25 < level < 0.8 and gap > 0.06)
+
+
+def _crosses_often(ink: Ink) -> bool:
+    """Whether a row through the ink meets more than one stroke, on average."""
+    inked = ink >= INK_EDGE
+    starts = np.count_nonzero(inked[:, 1:] & ~inked[:, :-1]) + np.count_nonzero(inked[:, 0])
+    return bool(starts > 1.8 * np.count_nonzero(inked.any(axis=1)))

@@ -13,6 +13,8 @@ FAINTEST = 9
 _THUMBNAIL = 128
 _WIDEST_STROKE = 1 / 11
 _DARKEST_PAPER = 40
+_DEEPEST_SHADOW = 0.62
+_MOST_PATCHES = 60
 
 
 def shrunk(grey: Array, side: int) -> Array:
@@ -56,7 +58,7 @@ def find_paper(grey: Array, noise: float) -> Array:
         return paper
     missed = grown(missed, 2)
     open_paper = _open_paper(small_paper)
-    if not missed.all():
+    if not missed.all() and not is_flat(grey):
         nearest = ndimage.distance_transform_edt(
             missed, return_distances=False, return_indices=True
         )
@@ -95,42 +97,49 @@ def _missed_ink(grey: Array, paper: Array, noise: float, clean: bool) -> Array:
     """The dark patches left in `paper` that are ink, as opposed to table or shadow."""
     open_paper = _open_paper(paper)
     missed = np.zeros(grey.shape, bool)
+    left_over = depth_below(open_paper, paper)
     steps = ndimage.morphological_gradient(paper, 5)
-    sharp = steps > max(2 * FAINTEST, 4 * noise)
-    if not sharp.any():
+    if steps.max() < max(FAINTEST, 4 * noise):
         return missed
-    left_over, strokes = depth_below(open_paper, paper), depth_below(paper, grey)
     whole = depth_below(open_paper, grey)
+    strokes = whole - left_over
     # Each level parts the ink from paler scenery that it lies on.
-    for level in np.array([0.75, 0.45]) * left_over.max():
+    for level in np.array([0.75, 0.45, 0.25] if clean else [0.75, 0.45]) * left_over.max():
         patches = Blobs.of(whole > level)
-        for index in np.flatnonzero(patches.sums(sharp & (left_over > level))):
+        wide_areas = patches.sums(left_over > level)
+        for index in np.argsort(-wide_areas)[: min(np.count_nonzero(wide_areas), _MOST_PATCHES)]:
             patch = patches.labels == index + 1
             wide = patch & (left_over > level)
-            edge = wide & grown(~wide, 1)
+            depth, width = float(np.median(left_over[wide])), pen_width(wide)
             contrast = np.median((open_paper - paper)[wide])
-            if edge.any() and np.median(steps[edge]) > 0.55 * contrast:
-                depth = float(np.median(left_over[wide]))
-                # Rules that run up to a table's edge are no part of it.
-                patch = wide | ndimage.grey_opening(patch, max(1, int(pen_width(wide) / 2.5)))
-                # Writing that lies on the patch is darker than the patch.
-                apart = strokes * (~grown(patch, 2) | (wide & (whole > depth + 0.1)))
-                if _is_ink(patch, wide, depth, apart, clean):
-                    missed |= grown(wide, 1) & (left_over > 0.1 * depth)
+            edge = wide & grown(~wide, 1)
+            sharp = edge.any() and np.median(steps[edge]) > max(0.55 * contrast, 2 * FAINTEST)
+            if not (sharp or clean or depth > _DEEPEST_SHADOW):
+                continue
+            # Rules that run up to a table's edge are no part of it.
+            patch = wide | ndimage.grey_opening(patch, max(1, int(width / 2.5)))
+            # Writing that lies on the patch stands out from it.
+            on_it = ndimage.minimum_filter(wide, 5, mode="constant") & (strokes > 0.5 * depth)
+            if _is_ink(patch, wide, depth, strokes * (~grown(patch, 2) | on_it), clean):
+                skirt = grown(wide, 1 if sharp else int(width) + 3)
+                missed |= skirt & (left_over > 0.05 * depth)
     return missed
 
 
 def _is_ink(patch: Array, wide: Array, depth: float, strokes: Array, clean: bool) -> bool:
-    """Judge a dark, sharp-edged `patch`, whose `wide` part was taken for paper."""
+    """Judge a dark `patch`, whose `wide` part was taken for paper."""
     writing = strokes > max(0.12, 0.5 * strokes.max())
     marks = Blobs.of(writing)
-    written = bool((marks.extents >= 5).any())
+    written = bool((marks.extents >= np.maximum(5, 3 * marks.pen_widths())).any())
     if not rim(wide).any():
-        return not (written and (writing & wide).sum() > 0.5 * writing.sum() and depth < 0.6)
+        written_on = written and 0.5 * writing.sum() < (writing & wide).sum() < 0.25 * wide.sum()
+        return not (
+            written_on and depth < _DEEPEST_SHADOW and pen_width(wide) > _stroke_limit(wide)
+        )
     if border_contact(patch) > 0.5:
         return clean and not written
     if pen_width(patch) < _stroke_limit(patch):
         return True
-    if written and pen_width(patch) > 3 * pen_width(writing):
+    if written and pen_width(patch) > 3 * pen_width(writing) and border_contact(patch) > 0.25:
         return False
-    return clean or depth > 0.55
+    return clean or depth > _DEEPEST_SHADOW

@@ -8,21 +8,25 @@ from scipy import ndimage
 
 from digitpad.arrays import INK_EDGE, Array, Ink
 from digitpad.ink.blobs import Blobs, bounds, grown, pen_width
-from digitpad.ink.paper import FAINTEST, depth_below, find_paper, grain, shade_tips
+from digitpad.ink.paper import FAINTEST, depth_below, find_paper, grain, is_flat, shade_tips
 from digitpad.ink.ruling import remove_ruling
 from digitpad.ink.shades import shades
 from digitpad.ink.strays import dust, edge_marks
-from digitpad.ink.table import find_sheet
+from digitpad.ink.table import Sheet, find_sheet
 
 _FIRST_LOOK_PIXELS = 1_000_000
 _CLOSE_LOOK_PIXELS = 4_000_000
 _ENOUGH_HEIGHT = 48
+_PALE = 0.2
 _FAINT_STROKE = 0.55
 """A stroke with this share of the pen's usual depth still keeps its full width."""
 
 
 def picture_ink(image: Image.Image) -> Ink:
     """Look at a large picture reduced, and again more closely if its writing is small."""
+    if image.height > 4 * image.width and np.asarray(image).max() < INK_EDGE:
+        # A 1, cropped so tightly that no paper is left.
+        return np.full(image.size[::-1], 255, np.uint8)
     step = _step(image.width * image.height, _FIRST_LOOK_PIXELS)
     ink = _first_with_writing(image.reduce(step))
     if step == 1 or not ink.any():
@@ -59,21 +63,22 @@ def _writing(grey: Array) -> Ink:
         grey = grey.astype(np.uint8)
     paper = find_paper(grey, noise)
     sheet = find_sheet(paper, depth_below(paper, grey))
-    depth = _above_grain(grey, paper, sheet.inside, noise)
+    shaded = shade_tips(grey, paper)
+    depth = _above_grain(grey, paper, shaded, sheet, noise)
     if depth.any():
         remove_ruling(depth, sheet.even)
         depth[edge_marks(depth, sheet.inside)] = 0
     ink = np.zeros(grey.shape, np.uint8)
     if depth.any():
-        ink = _levelled(depth)
+        ink = _levelled(depth, tips=depth_below(paper, shaded))
         ink[~grown((ink >= INK_EDGE) & ~dust(ink >= INK_EDGE, depth), 2)] = 0
     return ink
 
 
-def _above_grain(grey: Array, paper: Array, sheet: Array, noise: float) -> Array:
+def _above_grain(grey: Array, paper: Array, shaded: Array, sheet: Sheet, noise: float) -> Array:
     """The depth of the marks that stand out from the paper's grain; 0 elsewhere."""
     levels = paper.astype(np.float32) - grey
-    low, usual = np.quantile(levels[::3, ::3][sheet[::3, ::3]], [0.05, 0.35])
+    low, usual = np.quantile(levels[::3, ::3][sheet.inside[::3, ::3]], [0.05, 0.35])
     # Where ink covers most of the picture, those are the ink's levels and not the grain's.
     usual = min(usual, 8 * noise + 6)
     spread = float(np.clip((usual - low) / 1.26, 0, 2 * noise + 2))
@@ -81,23 +86,29 @@ def _above_grain(grey: Array, paper: Array, sheet: Array, noise: float) -> Array
     offset = usual + 0.39 * spread
     levels -= offset
     # Ringing and blur beside a deep stroke would otherwise join it to its neighbours.
-    faint = (levels > max(3 * spread, FAINTEST / 2)) & sheet
+    faint = (levels > max(3 * spread, FAINTEST / 2)) & sheet.inside
     faint &= levels > 0.12 * ndimage.maximum_filter(levels, 9)
     blobs = Blobs.of(faint)
-    tips = paper - shade_tips(grey, paper)
-    clear = blobs.sums(levels - tips > max(6 * spread, FAINTEST)) >= 2
-    return np.asarray(depth_below(paper, paper - levels) * blobs.mask(clear), np.float32)
+    # A camera's sharpening leaves dark fringes along the edges of the sheet and of shadows.
+    stands_out = (levels - (paper - shaded) > max(6 * spread, FAINTEST)) & sheet.even
+    clear = blobs.sums(stands_out) >= 2
+    depth = depth_below(paper, paper - levels)
+    if not is_flat(grey):
+        # The middle of a narrow shadow.
+        clear &= (blobs.peaks(depth) > _PALE) | (blobs.pen_widths() < 0.03 * grey.size**0.5 + 3)
+    return np.asarray(depth * blobs.mask(clear), np.float32)
 
 
-def _levelled(depth: Array) -> Ink:
+def _levelled(depth: Array, tips: Array) -> Ink:
     """Scale each stroke so that its edge lies at half its own depth, where it fades too."""
     ridges = depth[(depth > 0) & (depth >= 0.9 * ndimage.maximum_filter(depth, 3))]
     weights = np.cumsum(np.sort(ridges) ** 3)
     usual = np.sort(ridges)[np.searchsorted(weights, weights[-1] / 2)]
     reach = int(pen_width(depth > usual / 2)) + 1
-    # What is wide and paler than the pen is a shadow's corner or a smudge.
+    # What is paler than the pen, and wide or part of a shadow, is no stroke.
     wash = ndimage.grey_opening(ndimage.maximum_filter(depth, 3), 4 * reach + 3)
-    depth = np.maximum(depth - wash * (wash < 0.6 * usual), 0)
+    wash = np.maximum(wash * (wash < 0.6 * usual), tips * (tips < 0.75 * usual))
+    depth = depth * (depth > 1.15 * wash)
     level = np.clip(ndimage.maximum_filter(depth, 2 * reach + 1), _FAINT_STROKE * usual, usual)
     ink: Ink = np.rint(np.minimum(depth / level, 1) * 255).astype(np.uint8)
     return ink

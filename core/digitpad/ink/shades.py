@@ -57,9 +57,12 @@ def _has_light_ink(grey: Array) -> bool:
         # A tightly cropped 1 leaves paper only in the corners.
         return not corners.any()
     marks = light if light_ink else ~light
-    is_fat = pen_width(marks) > _FAT * small.size**0.5
-    if marks.any() and (clean or is_fat) and not _is_scenery(marks, small):
-        return light_ink
+    if clean and _is_boxed_in(marks):
+        return not light_ink
+    if marks.any() and not marks.all():
+        is_fat = pen_width(marks) > _FAT * small.size**0.5
+        if (clean or (is_fat and _are_two_tones(marks, small))) and not _is_scenery(marks):
+            return light_ink
     detail = shrunk(grey, 2 * _THUMBNAIL)
     dark_strokes, light_strokes = _thin_strokes(detail), _thin_strokes(255 - detail)
     if max(dark_strokes, light_strokes) < FAINTEST:
@@ -76,20 +79,39 @@ def _split(grey: Array) -> int:
     return int(spread.argmax())
 
 
-def _is_scenery(marks: Array, grey: Array) -> bool:
-    """Whether a tone's patches are grain, light and shade, a table or a sheet, and not writing."""
+def _is_boxed_in(patches: Array) -> bool:
+    """Whether these are the spaces within a frame or a tightly cropped, square digit."""
+    if (
+        patches.mean() < 0.3
+        or rim(patches).mean() > 0.45
+        or pen_width(patches) < pen_width(~patches)
+    ):
+        return False
+    areas = Blobs.of(patches).areas
+    return bool(np.count_nonzero(areas > 0.3 * areas.max()) > 1 or _is_sheet(patches))
+
+
+def _are_two_tones(marks: Array, grey: Array) -> bool:
+    """False for grain, and for light that fades into shade."""
     contrast = abs(float(grey[marks].mean()) - float(grey[~marks].mean()))
-    edge = marks & grown(~marks, 1)
-    step = ndimage.morphological_gradient(grey, 5)[edge]
-    two_tones = marks.mean() * (1 - marks.mean()) * contrast**2 > 0.8 * grey.var()
-    if contrast < FAINTEST or not two_tones or np.median(step) < 0.6 * contrast:
-        return True
+    steps = ndimage.morphological_gradient(grey, 5)[marks & grown(~marks, 1)]
+    explained = marks.mean() * (1 - marks.mean()) * contrast**2
+    return bool(
+        contrast > FAINTEST and explained > 0.8 * grey.var() and np.median(steps) > 0.4 * contrast
+    )
+
+
+def _is_scenery(marks: Array) -> bool:
+    """Whether a tone's patches are a shadow, a table or a sheet, and not writing."""
     blobs = Blobs.of(marks)
-    largest = blobs.labels == blobs.areas.argmax() + 1
+    # Without the thin lines on it, which would lengthen its outline.
+    largest = ndimage.grey_closing(
+        blobs.labels == blobs.areas.argmax() + 1, len(marks) // 48 * 2 + 1
+    )
     if (
         len(blobs) > 60
         or border_contact(largest) > 0.55
-        or pen_width(largest) > 0.4 * grey.size**0.5
+        or pen_width(largest) > 0.4 * marks.size**0.5
     ):
         return True
     body = ndimage.grey_opening(ndimage.binary_fill_holes(largest), 7)

@@ -21,7 +21,9 @@ def edge_marks(depth: Array, sheet: Array) -> Array:
         np.float32(np.minimum(columns, width - 1 - columns) / width),
     )
     reach = blobs.peaks(inward)
-    touches = (blobs.boxes[:, :2] <= 0).any(axis=1) | (blobs.boxes[:, 2:] >= (width, height)).any(1)
+    touches: Array = (blobs.boxes[:, :2] <= 0).any(axis=1) | (
+        blobs.boxes[:, 2:] >= (width, height)
+    ).any(1)
     outer = (touches & (reach < _EDGE_ZONE)) | (reach < _MARGIN)
     if not sheet.all():
         off_sheet = blobs.sums(grown(~sheet, 2)) > 0
@@ -30,7 +32,8 @@ def edge_marks(depth: Array, sheet: Array) -> Array:
     free = ~outer & (blobs.extents >= 6) & (blobs.extents > 2.5 * pens)
     if not free.any():
         # Blank paper shows the table's edge; a tight crop's writing runs across the middle.
-        return blobs.mask(touches & (reach < 0.04) if sheet.all() else touches)
+        square_digit = (blobs.areas > 0.03 * depth.size) & (width < 0.8 * height)
+        return blobs.mask(touches & (reach < 0.04) & ~square_digit if sheet.all() else touches)
     main = int(np.argmax(masses * peaks * free))
     size = blobs.extents[main]
     core = free & (blobs.extents > 0.4 * size) & (peaks > 0.4 * peaks[main])
@@ -72,8 +75,13 @@ def dust(mask: Array, depth: Array) -> Array:
     tall = float(np.median(blobs.extents[anchors]))
     # Points and signs sit beside a digit, in its lower part or just below.
     beside = blobs.boxes[anchors] + tall * np.array([-0.8, 0.25, 0.8, 0.25])
-    dot = (blobs.areas > max(0.5 * pen**2, (0.03 * tall) ** 2)) & (peaks > 0.55 * peaks[main])
+    dot = (blobs.areas > 0.5 * pen**2) & (peaks > 0.55 * peaks[main])
     dot &= _gaps_to(blobs, beside) == 0
+    # Between two digits even the dot of a hairline pen counts.
+    between = (blobs.boxes[:, 0] > blobs.boxes[anchors, 0].min() + 0.3 * tall) & (
+        blobs.boxes[:, 2] < blobs.boxes[anchors, 2].max() - 0.3 * tall
+    )
+    dot &= (blobs.areas > (0.035 * tall) ** 2) | (between & (anchors.sum() > 1))
     kept = anchors | dot
     # A faint stroke breaks into crumbs, each close to the last.
     close = Blobs.of(grown(mask, int(0.04 * tall + 1)))
@@ -84,5 +92,5 @@ def _gaps_to(blobs: Blobs, boxes: Array) -> Array:
     """Each blob's distance to the nearest of the boxes."""
     nearest = np.full(len(blobs), np.inf)
     for box in boxes[:_MOST_ANCHORS]:
-        np.minimum(nearest, gaps(blobs.boxes, box), out=nearest)
+        np.minimum(nearest, np.hypot(*gaps(blobs.boxes, box)), out=nearest)
     return nearest

@@ -7,7 +7,8 @@ import numpy as np
 from digitpad.arrays import SIDE, Bitmap
 from digitpad.errors import InputError
 
-_FILLER = re.compile(r"""[\s,;|"'\[\]\ufeff\x00\x1a]""")
+# Separators, quotes, and the fraction of a bit that was saved as a float.
+_FILLER = re.compile(r"""(?<=[01])\.0+(?:[eE]\+0+)?|[\s,;|"'\[\]\ufeff\x00\x1a]""")
 _BITS = re.compile("[01]+")
 
 

@@ -1,0 +1,93 @@
+"""What a piece of ink might be, and how unlikely that is.
+
+A cost is minus the logarithm of a chance, so the best reading of a line has the least sum.
+"""
+
+import math
+from dataclasses import dataclass
+
+from digitpad.numbers.layout import TextLine
+from digitpad.numbers.pieces import Border, Piece
+from digitpad.recognition.prediction import Prediction, Verdict
+
+OTHER = "?"
+WIDEST_PIECE = 1.7
+"""In digit heights, for a piece that is joined or cut. One whole blob may be of any width."""
+
+_SHORTEST_DIGIT = 0.42
+_USUAL_WIDTH = 0.95
+_LEAST_CHANCE = 0.002
+_EACH_MARK = 0.3
+_SIGN = 0.7
+_UNKNOWN_SMALL_MARK = 6.0
+_SHORTNESS = 14.0
+_WIDENESS = 3.0
+_GAP = 12.0
+_CUT = 1.5
+_CUT_LENGTH = 0.35
+_CUT_ONE = 1.0
+_OVERLAP = 4.0
+
+
+@dataclass(frozen=True, eq=False)
+class Guess:
+    piece: Piece
+    text: str
+    cost: float
+    prediction: Prediction | None = None
+
+
+def could_be_digit(piece: Piece, line: TextLine) -> bool:
+    return piece.height >= _SHORTEST_DIGIT * line.height_at(piece.middle)
+
+
+def as_digit(piece: Piece, prediction: Prediction, line: TextLine) -> Guess:
+    height = line.height_at(piece.middle)
+    cost = _EACH_MARK - math.log(max(prediction.confidence, _LEAST_CHANCE))
+    cost += _SHORTNESS * max(0.0, 0.75 - piece.height / height)
+    cost += _WIDENESS * max(0.0, piece.width / max(height, piece.height) - _USUAL_WIDTH)
+    cost += _GAP * piece.widest_gap / height
+    # Any upright scrap passes for a 1.
+    cost += _CUT_ONE * (piece.is_cut and prediction.digit == "1")
+    return Guess(piece, text_of(prediction), cost, prediction)
+
+
+def text_of(prediction: Prediction) -> str:
+    if prediction.digit is None or prediction.verdict is Verdict.NOT_A_DIGIT:
+        return OTHER
+    return prediction.digit
+
+
+def as_small_mark(piece: Piece, line: TextLine, pen: float) -> Guess | None:
+    """A sign or a separator, known by its shape and its place on the line, or else `OTHER`."""
+    if piece.is_cut:
+        return None
+    top, bottom = line.band_at(piece.middle)
+    height = line.height_at(piece.middle)
+    # Sizes are those of the pen's path, so that a fat dot is still a dot.
+    across, down = max(piece.width - pen, 0) / height, max(piece.height - pen, 0) / height
+    upper, lower = ((y - top) / (bottom - top) for y in piece.box[1::2])
+    level = (upper + lower) / 2
+    text = OTHER
+    if piece.widest_gap < pen:
+        if across > max(0.12, 1.7 * down) and down < 0.25 and 0.2 < level < 0.82:
+            text = "-"
+        elif 0.11 < down < 0.6 and down > 1.15 * across and upper > 0.5 and lower > 0.9:
+            text = ","
+        elif max(across, down) < 0.22 and level > 0.6:
+            text = "."
+    if text != OTHER:
+        return Guess(piece, text, _SIGN)
+    cost = _UNKNOWN_SMALL_MARK + _GAP * piece.widest_gap / height
+    return None if could_be_digit(piece, line) else Guess(piece, OTHER, cost)
+
+
+def border_cost(border: Border, pen: float) -> float:
+    return 0.0 if border.cut is None else _CUT + _CUT_LENGTH * min(border.crossed / pen, 5)
+
+
+def neighbour_cost(left: Guess, right: Guess) -> float:
+    """Two marks seldom share the same columns, though a point may be tucked under a 7."""
+    shared = min(left.piece.box[2], right.piece.box[2]) - max(left.piece.box[0], right.piece.box[0])
+    share = max(shared, 0) / min(left.piece.width, right.piece.width)
+    return _OVERLAP * share**2 * (0.3 if {left.text, right.text} & {".", ","} else 1)

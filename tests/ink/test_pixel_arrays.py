@@ -1,0 +1,94 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
+
+from digitpad.errors import InputError
+from digitpad.ink.extract import extract_ink
+from support.handwriting import coverage, digit_strokes
+from support.likeness import assert_same_writing
+
+STROKES = digit_strokes("5", np.random.default_rng(2))
+FORMS = {
+    "bool": lambda ink: ink > 127,
+    "bool, True for paper": lambda ink: ink < 128,
+    "bits": lambda ink: (ink > 127).astype(int),
+    "bits in bytes": lambda ink: (ink > 127).astype(np.uint8),
+    "0 to 1": lambda ink: ink / 255,
+    "0 to 255": lambda ink: 255.0 - ink,
+    "0 to 16": lambda ink: ink // 16,
+    "-1 to 1": lambda ink: np.float16(ink / 127.5 - 1),
+    "standardised": lambda ink: (ink / 255 - 0.13) / 0.31,
+    "uint16": lambda ink: (255 - ink).astype(np.uint16) * 257,
+    "RGB": lambda ink: np.dstack([255 - ink, 255 - ink, np.full_like(ink, 255)]),
+    "RGB floats": lambda ink: np.dstack([ink / 255] * 3),
+    "RGBA": lambda ink: np.dstack([0 * ink, 0 * ink, 0 * ink, ink]),
+    "one channel": lambda ink: ink[..., None],
+    "channel first": lambda ink: ink[None],
+    "lists": lambda ink: ink.tolist(),
+    "column-major": np.asfortranarray,
+}
+
+
+def five(side):
+    return np.uint8(255 * coverage(STROKES, (side, side), 0.7 * side, side / 12))
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("side", [28, 120])
+def test_arrays_as_users_hold_them(form, side):
+    assert_same_writing(extract_ink(FORMS[form](five(side))), five(side))
+
+
+def test_a_clean_sample_passes_through_untouched():
+    np.testing.assert_array_equal(extract_ink(five(28)), five(28))
+    np.testing.assert_array_equal(extract_ink(255 - five(28)), five(28))
+    np.testing.assert_array_equal(extract_ink(five(28).ravel()), five(28))
+
+
+@given(arrays(bool, (32, 32), fill=st.just(False)))
+def test_a_bitmap_is_ink_already(bitmap):
+    np.testing.assert_array_equal(extract_ink(bitmap), bitmap * 255)
+
+
+def test_a_bitmap_may_be_full_or_inverted():
+    assert extract_ink(np.ones((32, 32), bool)).all()
+    np.testing.assert_array_equal(extract_ink(five(32) < 128) > 0, five(32) >= 128)
+
+
+def test_a_clean_sample_loads_no_scipy():
+    program = (
+        "import sys, numpy; from digitpad.ink.sources import to_ink;"
+        "assert to_ink(numpy.pad(numpy.eye(20), 4)).any(); assert 'scipy' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
+@pytest.mark.parametrize(
+    ("pixels", "cause"),
+    [
+        (np.full((8, 8), np.nan), "NaN"),
+        (np.full((8, 8), np.inf), "infinite"),
+        (np.zeros(50), r"not \(50,\)"),
+        (np.zeros((10, 28, 28)), r"not \(10, 28, 28\)"),
+        (np.zeros((0, 5)), r"not \(0, 5\)"),
+        (np.array([["a"]]), "array of numbers"),
+        ([[1, 2], [3]], "differ in length"),
+        (None, "not NoneType"),
+    ],
+)
+def test_a_bad_array_is_refused(pixels, cause):
+    with pytest.raises(InputError, match=cause):
+        extract_ink(pixels)
+
+
+@pytest.mark.filterwarnings("error")
+@given(arrays(np.uint8, array_shapes(min_dims=2, max_dims=2, max_side=9)), st.integers(1, 14))
+def test_any_picture_gives_ink_of_its_own_size(blocks, zoom):
+    pixels = blocks.repeat(zoom, axis=0).repeat(zoom, axis=1)
+    ink = extract_ink(pixels)
+    assert (ink.shape, ink.dtype) == (pixels.shape, np.uint8)
