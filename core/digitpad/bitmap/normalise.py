@@ -9,7 +9,7 @@ from digitpad.arrays import SIDE, Array, Bitmap, Ink
 from digitpad.bitmap.frame import Frame, find_frame, value_at
 from digitpad.jit import in_parts, kernel
 
-PEN_RADIUS = 1.35  # in bitmap pixels; a wider pen closes the small loops of 6, 8 and 9
+PEN_RADIUS = 1.55  # in bitmap pixels; a wider pen closes the small loops of 6, 8 and 9
 BLOT_ALLOWANCE = 0.3  # line this much deeper than usual is a filled loop, and stays filled
 MARGIN = 2  # room round the bitmap for a fat pen, before it is thinned
 FINE = 2 * (SIDE + 2 * MARGIN)  # the working grid has half-size pixels

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from digitpad.arrays import Bitmap
+from digitpad.arrays import Bitmap, Packed
+from digitpad.bitmap.bits import unpack
 
 
 class Verdict(StrEnum):
@@ -20,7 +21,11 @@ class Neighbour:
     distance: float
     source: str
     """`mnist`, `strokes`, `font`, `taught` or `set`."""
-    bitmap: Bitmap = field(repr=False, compare=False)
+    packed: Packed = field(repr=False, compare=False)
+
+    @property
+    def bitmap(self) -> Bitmap:
+        return unpack(self.packed)
 
 
 @dataclass(frozen=True)

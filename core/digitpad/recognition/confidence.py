@@ -1,0 +1,91 @@
+"""How far to trust the vote, judged from how near the neighbours are and how well they agree.
+
+The evidence is always the nearest 20, whatever k is: k changes the answer, not the facts about it.
+"""
+
+import json
+import math
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from digitpad.arrays import Array
+from digitpad.features.metrics import METRICS
+from digitpad.recognition.prediction import Verdict
+from digitpad.recognition.settings import Settings
+from digitpad_assets import FOLDER
+
+EVIDENCE = 20
+SURE_FROM = 0.95
+STRANGE_FROM = 0.5
+CALIBRATED_SMOOTHINGS = (0.0, 1.0, 2.5)
+
+_DOUBT = 0.002  # keeps a unanimous vote's odds finite
+_FLOOR = 0.05  # keeps an exact match's logarithm finite
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Two logistic models' coefficients, one for each column of `evidence`."""
+
+    right: tuple[float, ...]
+    """For the chance that the answer is right, if the image is a digit."""
+    strange: tuple[float, ...]
+    """For the chance that the image is no digit."""
+
+
+def evidence(distances: Array, agrees: Array) -> Array:
+    """Shape (n, 4): a constant, the odds of the answer's support, remoteness and agreement.
+
+    `distances`, shape (n, m), are in units of the exemplars' spacing. `agrees` says which of those
+    neighbours have the answer's label.
+    """
+    distances, agrees = distances[:, :EVIDENCE] + _FLOOR, agrees[:, :EVIDENCE]
+    weights = (distances[:, :1] / distances) ** 8
+    support = (weights * agrees).sum(axis=1) / weights.sum(axis=1)
+    odds = np.log((support + _DOUBT) / (1 - support + _DOUBT))
+    # Closer than the exemplars are to each other tells little more.
+    remoteness = np.log(np.maximum(distances[:, 0], 0.5))
+    return np.column_stack([np.ones(len(odds)), odds, remoteness, support])
+
+
+def calibrated_as(settings: Settings) -> tuple[str, float]:
+    """The nearest calibrated metric's key, and the power that takes distances to that metric's."""
+    metric = settings.metric
+    if not METRICS[metric].uses_smoothing:
+        return metric, 1.0
+    # A blur this small leaves the bits as they are.
+    smoothing = 0.0 if settings.smoothing < 0.4 else 1.0 if settings.smoothing < 1.7 else 2.5
+    if not METRICS[metric].uses_p:
+        return f"{metric} {smoothing:g}", 1.0
+    if smoothing == 0 and math.isfinite(settings.p):
+        return "hamming", min(settings.p, 50.0)
+    like = "manhattan" if settings.p < 1.5 else "euclidean" if settings.p < 10 else "chebyshev"
+    return f"{like} {smoothing:g}", 1.0
+
+
+@cache
+def _calibrations() -> dict[str, Calibration]:
+    table = json.loads((FOLDER / "calibration.json").read_text(encoding="utf-8"))
+    return {key: Calibration(**row) for key, row in table.items()}
+
+
+def judge(distances: Array, agrees: Array, settings: Settings) -> tuple[Array, Array]:
+    """Each answer's confidence and strangeness, from the arguments of `evidence`."""
+    key, power = calibrated_as(settings)
+    calibration = _calibrations()[key]
+    columns = evidence(np.minimum(distances, 100) ** power, agrees)
+    strangeness = _chance(columns, calibration.strange)
+    return (1 - strangeness) * _chance(columns, calibration.right), strangeness
+
+
+def verdict(confidence: float, strangeness: float) -> Verdict:
+    if strangeness >= STRANGE_FROM:
+        return Verdict.NOT_A_DIGIT
+    return Verdict.SURE if confidence >= SURE_FROM else Verdict.UNSURE
+
+
+def _chance(columns: Array, coefficients: tuple[float, ...]) -> Array:
+    chance: Array = 0.5 + 0.5 * np.tanh((columns * coefficients).sum(axis=1) / 2)
+    return chance

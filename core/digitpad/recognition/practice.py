@@ -1,0 +1,28 @@
+"""What a round of teaching has gained."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from digitpad.bitmap.bits import pack
+from digitpad.recognition.answers import answer
+from digitpad.recognition.exemplars import Exemplars
+from digitpad.recognition.neighbourhood import Neighbourhood
+from digitpad.recognition.recognizer import Recognizer
+from digitpad.recognition.space import Space
+from digitpad.store.samples import Sample
+
+
+def leave_one_out(recognizer: Recognizer, samples: Sequence[Sample]) -> tuple[float, float]:
+    """The share of the samples read right without teaching, and with all the others taught."""
+    space, settings = recognizer.space, recognizer.settings
+    taught = Space(Exemplars.of_samples(samples), settings)
+    untaught = Neighbourhood(space)
+    right_without = right_with = 0
+    for sample in samples:
+        others = (taught.exemplars.packed != pack(sample.bitmap)).any(axis=1)
+        informed = Neighbourhood(space, taught.subset(others))
+        bitmaps = sample.bitmap[np.newaxis]
+        right_without += answer(bitmaps, untaught, settings)[0].digit == sample.label
+        right_with += answer(bitmaps, informed, settings)[0].digit == sample.label
+    return right_without / len(samples), right_with / len(samples)

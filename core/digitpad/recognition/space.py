@@ -1,0 +1,80 @@
+"""Exemplars under one metric, ready to be searched."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from pkgutil import resolve_name
+
+import numpy as np
+
+from digitpad.arrays import Array, Packed
+from digitpad.features.metrics import METRICS, SHORTLIST
+from digitpad.progress import Progress, silent
+from digitpad.recognition.exemplars import Exemplars
+from digitpad.recognition.settings import Settings
+from digitpad.search.index import Index
+
+_PROBES = 48
+_RERANKED_AT_ONCE = 256
+
+
+class Space:
+    def __init__(
+        self, exemplars: Exemplars, settings: Settings, progress: Progress = silent
+    ) -> None:
+        self.exemplars = exemplars
+        self.settings = settings
+        self._metric = METRICS[settings.metric]
+        vectors = exemplars.vectors.get(settings.metric)
+        self.vectors = self.transform(exemplars.packed, progress) if vectors is None else vectors
+        self.classes, self.codes = np.unique(exemplars.labels, return_inverse=True)
+        self._index = Index(
+            self.vectors,
+            self._metric.distance,
+            p=settings.p,
+            labels=self.codes,
+            cells=exemplars.cells.get(settings.metric),
+            packed=self._metric.on_bits(settings.smoothing),
+        )
+
+    def transform(self, packed: Packed, progress: Progress = silent) -> Array:
+        """Bitmaps as vectors of the same form as `vectors`."""
+        return self._metric.vectors(packed, self.settings.smoothing, progress)
+
+    def subset(self, rows: Array | Sequence[int] | slice) -> Exemplars:
+        """Some of the exemplars, with their vectors, so that those are not worked out again."""
+        return replace(self.exemplars, vectors={self.settings.metric: self.vectors}).take(rows)
+
+    def take(self, rows: Array | Sequence[int] | slice) -> "Space":
+        return Space(self.subset(rows), self.settings)
+
+    def search(self, packed: Packed, k: int, vectors: Array | None = None) -> tuple[Array, Array]:
+        """Distances and rows of each bitmap's k nearest exemplars, each of shape (n, k).
+
+        `vectors` saves the work of `transform`, where the caller has done it.
+        """
+        queries = self.transform(packed) if vectors is None else vectors
+        if self._metric.rerank is None:
+            distances, rows = self._index.search(queries, k)
+            return distances * self._metric.step(self.settings.smoothing), rows
+
+        _, rows = self._index.search(queries, max(k, min(SHORTLIST, len(self.exemplars))))
+        measure = resolve_name(self._metric.rerank)
+        distances = np.empty(rows.shape)
+        for start in range(0, len(rows), _RERANKED_AT_ONCE):
+            part = slice(start, start + _RERANKED_AT_ONCE)
+            distances[part] = measure(packed[part], self.exemplars.packed[rows[part]])
+        order = np.argsort(distances, axis=1, kind="stable")[:, :k]
+        return np.take_along_axis(distances, order, 1), np.take_along_axis(rows, order, 1)
+
+    @cached_property
+    def spacing(self) -> float:
+        """The usual distance from an exemplar to the next: the yardstick for near and far."""
+        # Chosen by content, so that the exemplars' order changes nothing.
+        words = np.ascontiguousarray(self.exemplars.packed).view(np.uint64)
+        digests = words @ np.arange(1, 32, 2, dtype=np.uint64) % np.uint64(1_000_003)
+        probes = np.argpartition(digests, min(_PROBES, len(digests)) - 1)[:_PROBES]
+        nearest = min(4, len(self.exemplars))
+        distances, _ = self.search(self.exemplars.packed[probes], nearest, self.vectors[probes])
+        apart = distances[distances > 0]
+        return float(np.median(apart)) if len(apart) else 1.0
