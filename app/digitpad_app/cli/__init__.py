@@ -1,13 +1,21 @@
 """The command line. Commands import the engine when they run, so that `--help` is quick."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
 _INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    if arguments is None:
+        # Importing numba makes many objects that live to the end. Searching them for cycles, on
+        # the way in and again on the way out, is a tenth of a short run.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
     try:
         # Imported here, so that Ctrl-C is quiet from the first moment.
         from digitpad_app.cli.commands import run
