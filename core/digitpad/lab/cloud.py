@@ -15,6 +15,7 @@ from digitpad.search.index import Index
 from digitpad.search.vote import tally, winners
 
 _WORK_BETWEEN_REPORTS = 4 * 10**9
+_MOST_QUERIES_AT_ONCE = 2048
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ class Cloud:
         """The k nearest of these points to each query, or all of them if there are fewer."""
         k = min(k, len(self))
         size = max(64, _WORK_BETWEEN_REPORTS // self.vectors.size)
-        size = size if self.bitmaps is None else min(size, 1024)
+        size = min(size, _MOST_QUERIES_AT_ONCE)
         found = [
             self._search(queries, part, k) for part in in_batches(len(queries), size, progress)
         ]

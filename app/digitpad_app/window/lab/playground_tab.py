@@ -193,10 +193,10 @@ class PlaygroundTab(QWidget):
     def _find_voronoi(self, points: Points, rule: Rule) -> None:
         """The cells follow the regions, so that dragging k through 1 never waits for them."""
 
-        def work(_: Progress) -> Array:
+        def work(progress: Progress) -> Array:
             from digitpad.lab.playground.scene import voronoi
 
-            return voronoi(points, rule.p, rule.polar)
+            return voronoi(points, rule.p, rule.polar, progress)
 
         self._tiler.cancel()
         if len(points) and (rule.model, rule.k) == ("knn", 1):

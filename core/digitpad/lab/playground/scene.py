@@ -11,6 +11,7 @@ from digitpad.lab.playground.geometry import ball, borders, from_polar, mesh, to
 from digitpad.lab.playground.layers import Layers
 from digitpad.lab.playground.points import Place, Points, View
 from digitpad.lab.playground.rule import Rule
+from digitpad.progress import Progress, silent
 from digitpad.recognition.settings import MAX_K
 
 REGION_CELLS = 160
@@ -82,11 +83,11 @@ def _survey(points: Points, p: float, polar: bool) -> Nearby:
     return _nearest(_coordinates(places, points, polar), points, p, polar, MAX_K)
 
 
-@lru_cache(maxsize=2)
-def voronoi(points: Points, p: float, polar: bool) -> Array:
+def voronoi(points: Points, p: float, polar: bool, progress: Progress = silent) -> Array:
     """A fine grid that is True on the borders between the points' cells. Slower than `draw`."""
     places = _coordinates(points.view.grid(VORONOI_CELLS), points, polar)
-    return borders(_nearest(places, points, p, polar, 1).rows.reshape(VORONOI_CELLS, -1))
+    found = _cloud(points, p, polar).nearest(Cloud.in_lp(places, p), 1, progress)
+    return borders(found.rows.reshape(VORONOI_CELLS, -1))
 
 
 @lru_cache(maxsize=8)

@@ -1,0 +1,175 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.model_selection import GridSearchCV
+from sklearn.neighbors import KNeighborsClassifier
+
+from digitpad.datasets.part import DataSet, Part
+from digitpad.errors import InputError
+from digitpad.lab.catalogue import EXPERIMENTS, prepare, run_experiment
+from digitpad.lab.cloud import Cloud
+from digitpad.lab.condensing import condense, edit
+from digitpad.lab.experiments.tune import validate
+from digitpad.lab.feature_map import feature_vectors
+from digitpad.lab.options import Options
+from digitpad.lab.splits import folds
+from digitpad.progress import Cancelled, silent
+from digitpad.recognition.evaluation import evaluate
+from digitpad.recognition.exemplars import open_exemplars
+from digitpad.recognition.settings import Settings
+from support.lab import digit_set, digits, photograph_set
+
+HOG = Settings(metric="hog", taught=False)
+QUICK = Options(HOG, metrics=("hamming", "hog"))
+
+
+def untimed(report):
+    records = report.table.records
+    return [{key: value for key, value in r.items() if "second" not in key} for r in records]
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_an_experiment_is_seeded_reports_progress_and_stops_when_told(name):
+    options = Options(features=("hog", "histogram"), metrics=("euclidean",), seed=4)
+    steps = []
+    report = run_experiment(name, photograph_set(), options, progress=lambda *at: steps.append(at))
+    assert untimed(report) == untimed(run_experiment(name, photograph_set(), options))
+    assert json.loads(json.dumps(report.records(), allow_nan=False))[0]["settings"]["seed"] == 4
+    assert len({done for done, _ in steps}) > 3
+    assert all(0 <= done <= total for done, total in steps)
+
+    def stop_halfway(done, total):
+        if done > total / 3:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        run_experiment(name, photograph_set(), options, progress=stop_halfway)
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+@pytest.mark.parametrize("rows", [[0], [0, 10], [0, 2], [2, 3, 12, 13, 22, 23, 32, 33, 4]])
+def test_a_tiny_set_gives_a_report_or_a_reason(name, rows):
+    tiny = DataSet("tiny", None, digits(100).take(rows))
+    options = replace(QUICK, settings=replace(HOG, k=1), folds=2, metrics=("hog",))
+    if len(rows) > 2:
+        assert run_experiment(name, tiny, options).table.records
+    else:
+        with pytest.raises(InputError, match=r"one sample|two labels"):
+            run_experiment(name, tiny, options)
+
+
+@pytest.mark.parametrize("metric", ["learned", "hamming", "deformation"])
+def test_the_errors_are_those_of_evaluate(metric):
+    settings = Settings(metric=metric, taught=False)
+    outcome = run_experiment("confusion", digit_set(), Options(settings)).outcome
+    assert outcome.scores.confusion == evaluate(digit_set(), settings).confusion
+    assert len(outcome.rows(None)) == outcome.scores.errors > 0
+    wrong = outcome.rows(None)[0]
+    cell = outcome.scores.true[wrong], outcome.scores.predicted[wrong]
+    assert wrong in outcome.rows(cell)
+    assert cell[1] in [neighbour.label for neighbour in outcome.neighbours(wrong)]
+
+
+def test_tune_agrees_with_grid_search_at_every_k():
+    part = digits(300)
+    two_labels = Part.of(part.names, [str(int(label) % 2) for label in part.labels], part.pictures)
+    ks = (1, 3, 5, 9, 19)  # odd, so that two labels never tie
+    options = Options(features=("hog",), metrics=("manhattan",), ks=ks, votes=("majority",))
+    study = prepare("tune", DataSet("odd", two_labels, two_labels), options, None, silent)
+    splits = folds(study.train, 5, seed=0)
+    (vectors,) = feature_vectors([study.train.images(study.shape)], study.options)
+    peer = GridSearchCV(KNeighborsClassifier(p=1), {"n_neighbors": ks}, cv=splits)
+    results = peer.fit(vectors, study.train.labels).cv_results_
+    trials = validate(study, splits, silent)
+    assert [1 - t["validation_error"] for t in trials] == pytest.approx(results["mean_test_score"])
+    assert [t["validation_spread"] for t in trials] == pytest.approx(results["std_test_score"])
+    assert trials[0]["training_error"] == 0 < trials[-1]["training_error"]
+
+
+def test_the_test_part_scores_the_choice_but_does_not_sway_it():
+    dataset = digit_set()
+    report = run_experiment("tune", dataset, QUICK)
+    assert report.summary["error_rate"] == evaluate(dataset, report.settings).error_rate
+    scrambled = replace(dataset, test=replace(dataset.test, labels=np.roll(dataset.test.labels, 3)))
+    other = run_experiment("tune", scrambled, QUICK)
+    assert other.summary["trials"] == report.summary["trials"]
+    assert other.summary["error_rate"] > 0.9
+    best = min(trial["validation_error"] for trial in report.summary["trials"])
+    assert report.summary["validation_error"] == pytest.approx(best)
+
+
+def test_tune_says_how_it_validated():
+    by_writer = DataSet("class", digits(120, writers=4), digits(100, seed=1))
+    assert run_experiment("tune", by_writer, QUICK).used["validation"] == "4 folds, by writer"
+    split = run_experiment("tune", digit_set(), replace(QUICK, split=0.7))
+    assert split.used["validation"] == "70% split"
+
+
+def test_the_learning_curve_falls_to_the_error_of_the_whole_set():
+    (line,) = run_experiment("curve", digit_set(), Options(metrics=("hog",))).plots[0].lines
+    assert (line.x[0], line.x[-1]) == (20, 300)
+    assert line.y[0] > line.y[-1] == evaluate(digit_set(), HOG).error_rate
+
+
+def test_normalising_undoes_shift_scale_and_shade():
+    report = run_experiment("robustness", digit_set(), Options(metrics=("hamming",)))
+    worst = {record["perturbation"]: record for record in report.table.records}
+    for name in ("shift", "scale"):
+        assert worst[name]["error_rate"] < 0.15 < worst[name]["plain_error_rate"]
+    assert worst["lighting"]["error_rate"] < 0.15
+
+
+@pytest.mark.parametrize(
+    ("features", "least", "most"),
+    [(("histogram",), 0, 0.1), (("hog",), 0.15, 0.5), (("words",), 0, 0.1)],
+)
+def test_features_see_what_they_should(features, least, most):
+    """HOG is blind to colour, so it can tell the stripes but not red from blue."""
+    report = run_experiment("confusion", photograph_set(), Options(features=features))
+    assert least <= report.summary["error_rate"] <= most
+    assert report.summary["recall"]["stripes"] == 1
+
+
+def test_every_model_learns_and_the_weights_look_like_their_class():
+    dataset = digit_set()
+    report = run_experiment("compare", dataset, Options(HOG))
+    errors = {record["model"]: record["error_rate"] for record in report.records()}
+    assert list(errors) == ["knn", "knn-pixels", "softmax", "svm", "two-layer", "deep"]
+    assert max(errors.values()) < 0.25
+    assert all(line.y[-1] < line.y[0] for line in report.plots[0].lines)
+    bitmaps = dataset.train.bitmaps()
+    means = np.array([bitmaps[dataset.train.labels == d].mean(axis=0) for d in "0123456789"])
+    blueness = np.array([p[..., 2] - p[..., 0].astype(float) for p in report.gallery.pictures])
+    assert np.einsum("aij,bij->ab", blueness, means).argmax(axis=1).tolist() == list(range(10))
+
+
+def test_editing_drops_the_mislabelled_and_condensing_keeps_the_border():
+    xy = np.random.default_rng(0).uniform(-1, 1, (2000, 2))
+    labels = (xy[:, 0] > 0).astype(int)
+    wrong = np.flatnonzero(np.abs(xy[:, 0]) > 0.5)[:10]
+    labels[wrong] ^= 1
+    cloud = Cloud.in_lp(xy, 2, labels)
+    edited = edit(cloud, silent)
+    assert len(edited) > 1950
+    assert not set(wrong) & set(edited)
+    kept = edited[condense(cloud.take(edited), 100, 0, silent)]
+    assert len(set(kept)) == 100
+    assert np.median(np.abs(xy[kept, 0])) < 0.25
+
+
+def test_a_condensed_set_gives_the_reported_error_once_saved(tmp_path):
+    report = run_experiment("condense", digit_set(), Options(HOG, keep=0.2))
+    report.save_exemplars(tmp_path / "small.npz")
+    saved = open_exemplars(tmp_path / "small.npz")
+    assert len(saved) == report.summary["exemplars"] == 60
+    np.testing.assert_array_equal(saved.packed, report.exemplars.packed)
+    assert evaluate(digit_set(), HOG, saved).error_rate == report.summary["error_rate"]
+
+
+def test_recall_rises_with_the_cells_read():
+    report = run_experiment("recall", options=Options(samples=4000))
+    recalls = [record["recall"] for record in report.table.records]
+    assert recalls == sorted(recalls)
+    assert 0.3 < recalls[0] < recalls[-1] == 1
