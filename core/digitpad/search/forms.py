@@ -19,6 +19,8 @@ from digitpad.search.distances import (
 MAX_MAGNITUDE = 1e150
 """Beyond this, squares overflow."""
 
+SIGN_BIT = np.array(128, np.uint8)
+
 _BLOCK_VALUES = 1 << 18
 MAX_P_ON_BYTES = 100  # 255^p must fit in a float
 
@@ -46,12 +48,15 @@ def as_matrix(values: object, name: str) -> Array:
         raise InputError(f"{name} must have shape (rows, features), not {matrix.shape}")
     if matrix.dtype.itemsize == 1:
         return matrix.astype(np.uint8) if matrix.dtype == np.bool_ else matrix
-    low, high = float(matrix.min(initial=0)), float(matrix.max(initial=0))
+    low = float(np.minimum.reduce(matrix, None, initial=0))
+    high = float(np.maximum.reduce(matrix, None, initial=0))
     if not -MAX_MAGNITUDE <= low <= high <= MAX_MAGNITUDE:
         raise InputError(f"{name} hold NaN, infinity or a value beyond {MAX_MAGNITUDE:g}")
     for narrow, least in ((np.uint8, 0), (np.int8, -128)):
-        if least <= low and high <= least + 255 and _all_whole(matrix):
-            return matrix.astype(narrow)
+        if least <= low and high <= least + 255:
+            narrowed = matrix.astype(narrow)
+            if not any(np.count_nonzero(narrowed[rows] != matrix[rows]) for rows in blocks(matrix)):
+                return narrowed
     return matrix if matrix.dtype == np.float32 else matrix.astype(np.float64, copy=False)
 
 
@@ -61,18 +66,12 @@ def blocks(matrix: Array, values: int = _BLOCK_VALUES) -> list[slice]:
     return [slice(start, start + size) for start in range(0, len(matrix), size)]
 
 
-def _all_whole(matrix: Array) -> bool:
-    if matrix.dtype.kind != "f":
-        return True
-    return all((np.rint(matrix[rows]) == matrix[rows]).all() for rows in blocks(matrix))
-
-
 def frozen(array: Array) -> Array:
     """A contiguous, read-only view: numba would compile again for each other kind of array."""
-    if array.flags.c_contiguous and not array.flags.writeable:
+    if not array.flags.writeable and array.flags.c_contiguous:
         return array
     array = np.ascontiguousarray(array).view()
-    array.flags.writeable = False
+    array.setflags(write=False)
     return array
 
 
@@ -131,7 +130,7 @@ class Forms:
         """int8 is shifted into uint8, which changes neither distances nor order."""
         if self._range[0] == 0:
             return padded(matrix.astype(np.uint8, copy=False))
-        return padded(matrix.astype(np.int8, copy=False).view(np.uint8) ^ np.uint8(128))
+        return padded(matrix.astype(np.int8, copy=False).view(np.uint8) ^ SIGN_BIT)
 
 
 def padded(matrix: Array) -> Array:

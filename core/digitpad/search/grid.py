@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from digitpad.arrays import Array
+from digitpad.search.forms import SIGN_BIT
 
 _SAMPLE = 2048
 _OUTLIERS = 0.001
@@ -38,8 +39,8 @@ class Grid:
         """The uint8 vectors, and a bound on each one's error, in steps."""
         ordered = vectors.take(self._columns, axis=1)
         if self._bytes is not None and vectors.dtype == self._bytes:
-            shifted = ordered if vectors.dtype == np.uint8 else ordered.view(np.uint8) ^ 128
-            return shifted, np.full(len(vectors), _FLOAT_ERROR)
+            shifted = ordered if vectors.dtype == np.uint8 else ordered.view(np.uint8) ^ SIGN_BIT
+            return shifted, np.zeros(len(vectors))
         steps = ordered - self._anchor
         steps *= 1 / self.step
         steps += self._anchor_step

@@ -1,7 +1,7 @@
 """Exemplars made ready for nearest-neighbour search under one distance."""
 
 import math
-from numbers import Integral, Real
+from numbers import Real
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from digitpad.errors import InputError
 from digitpad.jit import CORES, in_parts
 from digitpad.search.cells import assign_cells
 from digitpad.search.distances import CHEBYSHEV, DISTANCES, EUCLIDEAN, MANHATTAN, MINKOWSKI
-from digitpad.search.forms import MAX_P_ON_BYTES, Forms, as_matrix, frozen
+from digitpad.search.forms import MAX_P_ON_BYTES, Form, Forms, as_matrix, frozen
 from digitpad.search.panels import MAX_WIDTH
 from digitpad.search.planes import Planes
 from digitpad.search.pruning import Cells
@@ -26,7 +26,7 @@ _SMALLEST_BATCH = 32  # the pad asks for fewer at a time, and so never waits for
 
 
 def check_count(value: object, name: str) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 1:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer) or int(value) < 1:
         raise InputError(f"{name} must be a whole number of at least 1, not {value!r}")
     return int(value)
 
@@ -129,22 +129,34 @@ class Index:
             self._asked_in_batches += count
             if self._asked_in_batches >= _QUERIES_WORTH_A_LAYOUT:
                 self.prepare()
-        distances, rows = empty_shortlists(count, k)
-
-        def search_part(part: slice) -> None:
-            for which, form, encoded in self._forms.encode(matrix[part]):
-                if self._cells is not None:
-                    found = self._cells.search(form, encoded, matrix[part][which], k, probes)
-                elif self._planes is not None and form.exemplars is self._forms.bits:
-                    found = self._planes.search(form, encoded, k)
-                else:
-                    found = scan(form, encoded, k, self._screen)
-                distances[part][which], rows[part][which] = found
-
-        in_parts(search_part, count, min(-(-count // CORES) or 1, _QUERIES_A_PART))
+        if count == 1:
+            ((_, form, encoded),) = self._forms.encode(matrix)
+            distances, rows = self._nearest(form, encoded, matrix, k, probes)
+        else:
+            distances, rows = self._search_in_parts(matrix, k, probes)
         if self._packed and self._kind in (EUCLIDEAN, MINKOWSKI):
             distances **= 1 / self._p
         return distances, rows
+
+    def _search_in_parts(self, queries: Array, k: int, probes: int | None) -> tuple[Array, Array]:
+        distances, rows = empty_shortlists(len(queries), k)
+
+        def search_part(part: slice) -> None:
+            for which, form, encoded in self._forms.encode(queries[part]):
+                found = self._nearest(form, encoded, queries[part][which], k, probes)
+                distances[part][which], rows[part][which] = found
+
+        in_parts(search_part, len(queries), min(-(-len(queries) // CORES) or 1, _QUERIES_A_PART))
+        return distances, rows
+
+    def _nearest(
+        self, form: Form, encoded: Array, queries: Array, k: int, probes: int | None
+    ) -> tuple[Array, Array]:
+        if self._cells is not None:
+            return self._cells.search(form, encoded, queries, k, probes)
+        if self._planes is not None and form.exemplars is self._forms.bits:
+            return self._planes.search(form, encoded, k)
+        return scan(form, encoded, k, self._screen)
 
     def _built_cells(self) -> Cells:
         if not self._has_cells:

@@ -63,6 +63,8 @@ class Cells:
         self._grid = Grid(vectors)
         groups = [rows for rows in members_of(cells) if len(rows)]
         self.count = len(groups)
+        # Whole panels, and one more: rows of 512 would all fall in the same few lines of the cache.
+        self._spaced_count = (-(-self.count // PANEL) + 1) * PANEL
         starts = np.cumsum([0, *(-(-len(rows) // PANEL) for rows in groups)])
         count, runs = starts[-1] + -(-self.count // PANEL), runs_in(vectors.shape[1])
         panels = np.empty((count, runs * RUN // 2, PANEL, 2), np.uint8)
@@ -94,10 +96,10 @@ class Cells:
         batch = _Batch(
             queries,
             errors + self._error,
-            np.full(count, math.inf),
+            np.empty(count),
             np.zeros((count, runs * RUN), np.int16),
             np.empty((count, runs), np.int32),
-            np.empty((count, (-(-self.count // PANEL) + 1) * PANEL), np.int32),
+            np.empty((count, self._spaced_count), np.int32),
             distances,
             rows,
             np.empty(PANEL, np.int32),
@@ -196,6 +198,7 @@ def _search(
     for query in range(len(points)):
         prepare_query(points[query], batch.doubled[query], batch.norms[query])
         _measure_centres(layout, batch, query)
+        batch.radii[query] = math.inf
         done = 0
         while done < first_cells or batch.distances[query, 0] == math.inf:
             cell = _nearest_unread(batch.to_centres[query])

@@ -15,7 +15,10 @@ from digitpad.jit import inlined_step, step
 
 
 def empty_shortlists(queries: int, k: int) -> tuple[Array, Array]:
-    return np.full((queries, k), math.inf), np.full((queries, k), -1, np.int64)
+    distances, rows = np.empty((queries, k)), np.empty((queries, k), np.int64)
+    distances.fill(math.inf)  # quicker than np.full, which shows in a lone query's time
+    rows.fill(-1)
+    return distances, rows
 
 
 @step
