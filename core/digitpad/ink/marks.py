@@ -16,7 +16,7 @@ def holds_several(ink: Ink) -> bool:
         return False
     rows -= rows[0]
     height = int(rows[-1]) + 1
-    if _is_stacked(rows, height):
+    if _is_stacked(rows):
         return True
     if len(rows) > _ENOUGH_PIXELS:
         # At random: a regular stride would leave whole columns out.
@@ -36,15 +36,16 @@ def holds_several(ink: Ink) -> bool:
     return bool(width > _WIDEST_DIGIT * height and _crosses_often(ink))
 
 
-def _is_stacked(rows: Array, height: int) -> bool:
-    steps = rows[1:] - rows[:-1]
-    for gap in np.flatnonzero(steps > 1):
-        shorter, taller = sorted((rows[gap] + 1, height - rows[gap + 1]))
-        if (shorter > 0.45 * taller and steps[gap] > 0.15 * shorter + 1) or (
-            shorter > 0.1 * taller and steps[gap] > max(0.5 * taller, 0.3 * height)
-        ):
-            return True
-    return False
+def _is_stacked(rows: Array) -> bool:
+    """`rows` is in ascending order."""
+    breaks = np.flatnonzero(rows[1:] - rows[:-1] > 1)
+    if not len(breaks):
+        return False
+    tops, bottoms = np.append(rows[0], rows[breaks + 1]), np.append(rows[breaks], rows[-1]) + 1
+    heights = bottoms - tops
+    is_line = heights > 0.35 * heights.max()
+    gaps = tops[is_line][1:] - bottoms[is_line][:-1]
+    return bool((gaps > 0.15 * heights.max() + 1).any())
 
 
 def _are_two(rows: Array, columns: Array, on_left: Array, gap: float) -> bool:

@@ -5,7 +5,7 @@ from PIL import Image
 from scipy import ndimage
 
 from digitpad.arrays import Array
-from digitpad.ink.blobs import Blobs, border_contact, grown, pen_width, rim
+from digitpad.ink.blobs import Blobs, border_contact, bounds, grown, pen_width, rim
 
 FAINTEST = 9
 """Grey levels. A mark with less contrast is not writing."""
@@ -131,15 +131,18 @@ def _is_ink(patch: Array, wide: Array, depth: float, strokes: Array, clean: bool
     writing = strokes > max(0.12, 0.5 * strokes.max())
     marks = Blobs.of(writing)
     written = bool((marks.extents >= np.maximum(5, 3 * marks.pen_widths())).any())
+    thicker = written and pen_width(patch) > 3 * pen_width(writing)
+    left, top, right, bottom = bounds(patch)
     if not rim(wide).any():
-        written_on = written and 0.5 * writing.sum() < (writing & wide).sum() < 0.25 * wide.sum()
-        return not (
-            written_on and depth < _DEEPEST_SHADOW and pen_width(wide) > _stroke_limit(wide)
-        )
+        if thicker and writing[top:bottom, left:right].sum() > 0.9 * writing.sum():
+            # A thick frame round the writing, or a coloured field under it.
+            return bool(writing.sum() < 0.02 * patch.sum())
+        return True
+    fills_picture = right - left > 0.9 * patch.shape[1] and bottom - top > 0.9 * len(patch)
     if border_contact(patch) > 0.5:
-        return clean and not written
+        return clean and fills_picture and not written
     if pen_width(patch) < _stroke_limit(patch):
         return True
-    if written and pen_width(patch) > 3 * pen_width(writing) and border_contact(patch) > 0.25:
+    if thicker and border_contact(patch) > 0.25:
         return False
-    return clean or depth > _DEEPEST_SHADOW
+    return clean or fills_picture or depth > _DEEPEST_SHADOW

@@ -12,7 +12,7 @@ from digitpad.ink.paper import FAINTEST, depth_below, find_paper, grain, is_flat
 from digitpad.ink.ruling import remove_ruling
 from digitpad.ink.shades import shades
 from digitpad.ink.strays import dust, edge_marks
-from digitpad.ink.table import Sheet, find_sheet
+from digitpad.ink.table import find_sheet
 
 _FIRST_LOOK_PIXELS = 1_000_000
 _CLOSE_LOOK_PIXELS = 4_000_000
@@ -64,7 +64,7 @@ def _writing(grey: Array) -> Ink:
     paper = find_paper(grey, noise)
     sheet = find_sheet(paper, depth_below(paper, grey))
     shaded = shade_tips(grey, paper)
-    depth = _above_grain(grey, paper, shaded, sheet, noise)
+    depth = _above_grain(grey, paper, shaded, sheet.inside, noise)
     if depth.any():
         remove_ruling(depth, sheet.even)
         depth[edge_marks(depth, sheet.inside)] = 0
@@ -75,10 +75,10 @@ def _writing(grey: Array) -> Ink:
     return ink
 
 
-def _above_grain(grey: Array, paper: Array, shaded: Array, sheet: Sheet, noise: float) -> Array:
+def _above_grain(grey: Array, paper: Array, shaded: Array, sheet: Array, noise: float) -> Array:
     """The depth of the marks that stand out from the paper's grain; 0 elsewhere."""
     levels = paper.astype(np.float32) - grey
-    low, usual = np.quantile(levels[::3, ::3][sheet.inside[::3, ::3]], [0.05, 0.35])
+    low, usual = np.quantile(levels[::3, ::3][sheet[::3, ::3]], [0.05, 0.35])
     # Where ink covers most of the picture, those are the ink's levels and not the grain's.
     usual = min(usual, 8 * noise + 6)
     spread = float(np.clip((usual - low) / 1.26, 0, 2 * noise + 2))
@@ -86,14 +86,16 @@ def _above_grain(grey: Array, paper: Array, shaded: Array, sheet: Sheet, noise: 
     offset = usual + 0.39 * spread
     levels -= offset
     # Ringing and blur beside a deep stroke would otherwise join it to its neighbours.
-    faint = (levels > max(3 * spread, FAINTEST / 2)) & sheet.inside
+    faint = (levels > max(3 * spread, FAINTEST / 2)) & sheet
     faint &= levels > 0.12 * ndimage.maximum_filter(levels, 9)
     blobs = Blobs.of(faint)
-    # A camera's sharpening leaves dark fringes along the edges of the sheet and of shadows.
-    stands_out = (levels - (paper - shaded) > max(6 * spread, FAINTEST)) & sheet.even
+    stands_out = levels - (paper - shaded) > max(6 * spread, FAINTEST)
     clear = blobs.sums(stands_out) >= 2
     depth = depth_below(paper, paper - levels)
     if not is_flat(grey):
+        # The sheet's own shadow, or a camera's sharpening, leaves a dark fringe along an edge.
+        steps = ndimage.morphological_gradient(paper, int(grey.size**0.5 / 50) | 3)
+        clear &= blobs.sums(steps > np.maximum(0.8 * levels, 0.15 * paper)) < 0.75 * blobs.areas
         # The middle of a narrow shadow.
         clear &= (blobs.peaks(depth) > _PALE) | (blobs.pen_widths() < 0.03 * grey.size**0.5 + 3)
     return np.asarray(depth * blobs.mask(clear), np.float32)

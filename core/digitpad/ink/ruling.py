@@ -88,7 +88,9 @@ def _rules_among(lines: list[Line], sheet: Array) -> list[Line]:
             return [
                 line
                 for line in lines
-                if line in rules or line.is_like(width, depth) or _runs_through(line, sheet)
+                if line in rules
+                or _runs_through(line, sheet)
+                or (line.is_like(width, depth) and _ends_off_sheet(line, sheet).any())
             ]
     return []
 

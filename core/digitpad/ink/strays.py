@@ -7,6 +7,7 @@ from digitpad.ink.blobs import Blobs, bounds, gaps, grown
 
 _EDGE_ZONE = 0.25
 _MARGIN = 0.1
+_MUCH_LITTER = 20
 _SMUDGE = 0.18
 _MOST_ANCHORS = 2000
 
@@ -50,12 +51,12 @@ def edge_marks(depth: Array, sheet: Array) -> Array:
     neighbour = digit_sized & uncut & ((in_line & (gap < size)) | (~touches & (core.sum() > 1)))
     sign = ~touches & in_line & (gap < 0.6 * size) & (core.sum() > 1 or width > 1.2 * height)
     outweighs = (peaks > 4 * peaks[main]) | (
-        ~touches & digit_like(blobs) & (masses > 3 * masses[main])
+        ~touches & _digit_shaped(blobs) & (masses > 3 * masses[main])
     )
     return blobs.mask(outer & ~(joined | neighbour | sign | outweighs))
 
 
-def digit_like(blobs: Blobs) -> Array:
+def _digit_shaped(blobs: Blobs) -> Array:
     return np.asarray((blobs.heights > 0.7 * blobs.widths) & (blobs.widths > 0.3 * blobs.heights))
 
 
@@ -63,29 +64,39 @@ def dust(mask: Array, depth: Array) -> Array:
     """The pixels of marks too small, faint or far off to be part of a digit, a sign or a point."""
     blobs = Blobs.of(mask)
     masses, peaks, pens = blobs.sums(depth), blobs.peaks(depth), blobs.pen_widths()
-    main = int(np.argmax(masses * peaks))
-    size, pen = blobs.extents[main], pens[main]
-    if size < 0.03 * min(mask.shape) and (size < 7 or size < 3.5 * pen):
+    # Round and solid, as a punched hole or a blot is, and small in the picture.
+    spots = (blobs.extents < 3 * pens) & (blobs.extents < 0.12 * min(mask.shape))
+    spots &= (blobs.extents < 1.5 * np.minimum(blobs.widths, blobs.heights)) | (blobs.extents < 7)
+    spots &= (blobs.areas > 0.7 * blobs.widths * blobs.heights) | (blobs.extents < 7)
+    main = int(np.argmax(masses * peaks * ~spots))
+    size, pen, peak = blobs.extents[main], pens[main], peaks[main]
+    is_speck = size < 0.03 * min(mask.shape) and size < max(7, 3.5 * pen)
+    if spots[main] or is_speck or (size < 0.1 * min(mask.shape) and peak < _SMUDGE):
         return mask
-    if size < 0.1 * min(mask.shape) and peaks[main] < _SMUDGE:
-        return mask
-    anchors = (blobs.extents > 0.3 * size) & (peaks > 0.45 * peaks[main])
-    anchors |= (blobs.extents > max(8 * pen, 12)) & (peaks > 0.6 * peaks[main])
-    anchors[main] = True
+    anchors = (blobs.extents > 0.3 * size) & (peaks > 0.45 * peak)
+    anchors |= (blobs.extents > max(8 * pen, 12)) & (peaks > 0.6 * peak)
+    anchors &= ~spots
     tall = float(np.median(blobs.extents[anchors]))
-    # Points and signs sit beside a digit, in its lower part or just below.
-    beside = blobs.boxes[anchors] + tall * np.array([-0.8, 0.25, 0.8, 0.25])
-    dot = (blobs.areas > 0.5 * pen**2) & (peaks > 0.55 * peaks[main])
-    dot &= _gaps_to(blobs, beside) == 0
-    # Between two digits even the dot of a hairline pen counts.
-    between = (blobs.boxes[:, 0] > blobs.boxes[anchors, 0].min() + 0.3 * tall) & (
-        blobs.boxes[:, 2] < blobs.boxes[anchors, 2].max() - 0.3 * tall
-    )
-    dot &= (blobs.areas > (0.035 * tall) ** 2) | (between & (anchors.sum() > 1))
-    kept = anchors | dot
+    dots = _could_be_points(blobs, anchors, tall)
+    dots &= (blobs.areas > 0.5 * pen**2) & (peaks > 0.55 * peak) & (pens < 3 * pen)
+    litter = ~anchors & (_gaps_to(blobs, blobs.boxes[anchors]) > 0.1 * tall) & ~dots
+    if np.count_nonzero(litter) > _MUCH_LITTER:
+        # Dotted paper, a dashed box or a speckled scan: only what outweighs its dots is writing.
+        heavy = masses > 1.5 * np.quantile(masses[litter], 0.95)
+        mask, dots = blobs.mask(anchors | heavy), dots & heavy
     # A faint stroke breaks into crumbs, each close to the last.
     close = Blobs.of(grown(mask, int(0.04 * tall + 1)))
-    return np.asarray(mask & ~close.mask(close.sums(blobs.mask(kept)) > 0))
+    crumbs = mask & close.mask(close.sums(blobs.mask(anchors)) > 0)
+    return np.asarray((blobs.labels > 0) & ~crumbs & ~blobs.mask(dots))
+
+
+def _could_be_points(blobs: Blobs, anchors: Array, tall: float) -> Array:
+    """Points and signs sit beside a digit, in its lower part or just below."""
+    digits = blobs.boxes[anchors]
+    beside = _gaps_to(blobs, digits + tall * np.array([-0.7, 0.25, 0.7, 0.15])) == 0
+    # Between two digits even the dot of a hairline pen counts.
+    between = (blobs.boxes[:, 0] > digits[:, 2].min() - 0.4 * tall) & (blobs.boxes[:, 0] < digits[:, 0].max())
+    return np.asarray(beside & (between | (blobs.areas > (0.035 * tall) ** 2)))
 
 
 def _gaps_to(blobs: Blobs, boxes: Array) -> Array:

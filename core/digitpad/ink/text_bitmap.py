@@ -8,7 +8,7 @@ from digitpad.arrays import SIDE, Bitmap
 from digitpad.errors import InputError
 
 # Separators, quotes, and the fraction of a bit that was saved as a float.
-_FILLER = re.compile(r"""(?<=[01])\.0+(?:[eE]\+0+)?|[\s,;|"'\[\]\ufeff\x00\x1a]""")
+_FILLER = re.compile(r"""(?<=[01])(?:\.0*)?[eE]\+?0+|(?<=[01])\.0+|[\s,;|"'\[\]\ufeff\x00\x1a]""")
 _BITS = re.compile("[01]+")
 
 
