@@ -47,6 +47,12 @@ def test_bad_files_get_their_own_lines_and_stop_nothing(digitpad):
     assert len(run.err.splitlines()) == 3
 
 
+def test_impossible_names_stop_nothing(digitpad):
+    records = digitpad("predict", "", "x" * 300, "7.png", "--json").records
+    assert [record.get("digit") for record in records] == [None, None, "7"]
+    assert "name is empty" in digitpad("evaluate", "").err
+
+
 def test_a_folder_gives_its_images_in_natural_order_and_no_litter(digitpad):
     seven = files.photo("7")
     images = {

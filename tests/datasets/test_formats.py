@@ -197,6 +197,7 @@ REFUSED = {
     | {IDX_IMAGES: struct.pack(">4I", 0x803, 10**9, 28, 28)},
     "limit of 2,000 MB": files.mnist() | {IDX_IMAGES: struct.pack(">4I", 0x803, 6, 10**5, 10**5)},
     "limit of 2,000,000 characters": {"s.csv.gz": gzip.compress(b"0," * 2_000_000)},
+    "limit of 1,000 characters": table([*csv_rows(), ["7" * 100_000, *["0"] * 1024]]),
     "no column of labels": table([row[1:] for row in csv_rows()]),
     "not a square image": table([row[:-7] for row in csv_rows()]),
     "not UTF-8": {"s.csv": CSV.encode("utf-16")},

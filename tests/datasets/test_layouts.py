@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PIL import Image
 
 from digitpad.bitmap.normalise import normalise
 from digitpad.datasets.open import open_dataset, open_part
@@ -137,9 +138,10 @@ def test_a_link_back_up_repeats_nothing(tmp_path):
     assert len(open_dataset(tmp_path).test) == 2
 
 
-@pytest.mark.parametrize("side", [28, 300])
-def test_a_sample_gets_the_bitmap_that_its_file_gets(side, tmp_path):
-    write(tmp_path, {"7_1.png": files.png(200 - files.grey("7", side=side) // 2)})
+@pytest.mark.parametrize("side", [32, 300])
+@pytest.mark.parametrize("mode", ["1", "L", "P", "RGBA", "I;16"])
+def test_a_sample_gets_the_bitmap_that_its_file_gets(side, mode, tmp_path):
+    Image.fromarray(255 - files.grey("7", side=side)).convert(mode).save(tmp_path / "7_1.png")
     bitmaps = open_dataset(tmp_path).test.bitmaps()
     assert bitmaps.any()
     np.testing.assert_array_equal(bitmaps[0], normalise(to_ink(tmp_path / "7_1.png")))

@@ -177,7 +177,7 @@ def remove(
     ids: Annotated[list[str], typer.Argument(metavar="ID", help="As `exemplars list` shows.")],
     as_json: Json = False,
 ) -> None:
-    """Remove taught samples: all of those named, or none if one is unknown."""
+    """Remove taught samples; none, if an id is unknown."""
     from digitpad.store.samples import Store
 
     store = Store()

@@ -1,5 +1,7 @@
 """How large a data set may be. EMNIST, the largest that people bring, is well inside."""
 
+from collections.abc import Iterable
+
 from digitpad.errors import InputError
 
 MAX_SAMPLES = 2_000_000
@@ -9,11 +11,20 @@ MAX_FILE_BYTES = 2_000_000_000
 """Whatever is held in memory whole: an IDX, CSV, .npz or tar file, unpacked."""
 MAX_IMAGE_FILE_BYTES = 250_000_000
 MAX_LINE_LENGTH = 2_000_000
+MAX_NAME_LENGTH = 1_000
+"""Of a path, a label or a writer: in an array of strings, each is as wide as the longest."""
 
 
 def check_samples(count: int, name: str) -> None:
     if count > MAX_SAMPLES:
         raise InputError(f"{name}: holds more than the limit of {MAX_SAMPLES:,} samples")
+
+
+def check_names(names: Iterable[str]) -> None:
+    if len(longest := max(names, key=len, default="")) > MAX_NAME_LENGTH:
+        raise InputError(
+            f"the name {longest[:30]!r}... is past the limit of {MAX_NAME_LENGTH:,} characters"
+        )
 
 
 def check_bytes(size: int, name: str, limit: int = MAX_FILE_BYTES) -> None:

@@ -22,6 +22,8 @@ def open_dataset(
 
     With `only`, a set of two parts has just that one read, and so comes as a set of one.
     """
+    if path == "":
+        raise InputError("the set's name is empty; the current folder is `.`")
     listing = list_set(Path(path))
     notes: list[str] = []
     train, test, left_out = _split(_find(listing, notes))

@@ -10,7 +10,7 @@ from itertools import chain
 import numpy as np
 
 from digitpad.arrays import SIDE, Array, Bitmap, Ink
-from digitpad.datasets.limits import MAX_FILE_BYTES, check_samples
+from digitpad.datasets.limits import MAX_FILE_BYTES, check_names, check_samples
 from digitpad.datasets.listing import natural_order
 from digitpad.datasets.pictures import Bits, Made, Normalised, Picture, Pixels, as_bytes
 from digitpad.errors import InputError
@@ -40,6 +40,7 @@ class Part:
         damaged: Iterable[str] = (),
     ) -> "Part":
         """Build a part from plain lists. An empty string stands for an unknown writer."""
+        check_names(chain(names, labels, () if writers is None else writers))
         known = np.array(writers, str) if writers is not None and any(writers) else None
         return cls(np.array(names, str), np.array(labels, str), pictures, known, tuple(damaged))
 

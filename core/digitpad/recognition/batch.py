@@ -43,7 +43,7 @@ def find_images(paths: Iterable[str | os.PathLike[str]]) -> Iterator[str]:
     """
     for given in paths:
         path, found = os.fspath(given), False
-        if Path(path).is_dir():
+        if _is_folder(path):
             refused: list[OSError] = []
             for name in filter(_is_image, walk(path, refused.append)):
                 found = True
@@ -96,9 +96,16 @@ def _next_inks(files: Iterator[str], results: list[Result[T]]) -> Iterator[Ink]:
 
 
 def _inks(file: str) -> Iterator[Ink]:
-    if os.access(file, os.R_OK) and Path(file).is_dir():
+    if not file:
+        raise InputError("a file's name is empty")
+    if _is_folder(file) and os.access(file, os.R_OK):
         raise InputError(f"{file}: the folder holds no images")
     return page_inks(file)
+
+
+def _is_folder(name: str) -> bool:
+    # Path.is_dir raises for some bad names, and takes an empty one for the current folder.
+    return os.path.isdir(name)  # noqa: PTH112
 
 
 def _is_image(name: str) -> bool:

@@ -21,7 +21,7 @@ from digitpad.ink.decode import IMAGE_SUFFIXES
 from digitpad.progress import Progress
 
 _SEPARATORS = "\t;|,"
-_NUMBER = re.compile(r"[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?")
+_NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?")
 _SPELLED_NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:[eE][-+]\d\d?)?")
 _LONG_ROW = re.compile(rb"(?:[,;\t ] ?[0-9.]{1,12}){48}")
 _BYTES = {str(value): value for value in range(256)}
