@@ -65,15 +65,17 @@ def test_pruning_by_cells_is_exact(stored, seed, width, asked, k, arbitrary_cell
     assert_same(index.search(queries, k, probes=index.cell_count), scanned)
 
 
-@pytest.mark.parametrize("stored", ["float32", "far from zero", "tiny", "many ties", "outliers"])
-@settings(max_examples=15)
+@pytest.mark.parametrize(
+    "stored", ["uint8", "int8", "float32", "far from zero", "tiny", "many ties", "outliers"]
+)
+@settings(max_examples=10)
 @given(
     seed=seeds,
-    width=st.sampled_from([32, 70, 300]),
+    width=st.sampled_from([32, 70, 520]),
     asked=st.none() | st.sampled_from(list(VALUES)),
     p=st.sampled_from([1, 1.5, 3, 90, 500, np.inf]),
 )
-def test_screening_floats_by_their_bytes_is_exact(stored, seed, width, asked, p):
+def test_screening_by_bytes_is_exact(stored, seed, width, asked, p):
     rng = np.random.default_rng(seed)
     exemplars = VALUES[stored](rng, ROWS, width)[rng.integers(0, ROWS, ROWS)]
     queries = np.vstack([VALUES[asked or stored](rng, 3, width), exemplars[:1]])

@@ -41,11 +41,21 @@ BYTE_RUN = 64
 SLACK = 1 + 1e-9
 """Widens a bound so that rounding can never rule out an exemplar that ties."""
 
+MAX_P_ON_BYTES = 100
+"""255^p must fit in a float."""
+
+_TELLING_GAPS = 32
 _WORD_RUN = BYTE_RUN // 8
 _PAIR_RUN = BYTE_RUN // 2
 _BYTES_BETWEEN_CHECKS = 256
 _FLOAT_RUN = 8
 _FLOATS_BETWEEN_CHECKS = 64
+
+
+def powers_of(p: float) -> Array:
+    """What Minkowski needs: |gap|^p for each gap from -255 to 255, then two constants."""
+    table = np.abs(np.arange(-255.0, 256)) ** min(p, MAX_P_ON_BYTES)
+    return np.append(table, [_TELLING_GAPS ** (-1 / p), p])
 
 
 @inlined_step
@@ -116,11 +126,25 @@ def _on_bytes(
 def _minkowski_on_bytes(
     powers: Array, exemplars: Array, row: int, queries: Array, query: int, limit: float
 ) -> float:
-    """`powers` holds |gap|^p for each gap from -255 to 255, then p."""
-    p = powers[-1]
+    # gap^p lies above its tangent at any gap t, which costs a subtraction and no table. The t used
+    # is that at which _TELLING_GAPS equal gaps would just reach the limit.
+    p, width = powers[-1], queries.shape[1]
+    t = limit * powers[-2]
+    floor = fill(np.uint8(math.ceil(min(t * (1 - 1 / p), 255.0))), BYTE_RUN)
+    allowed = _TELLING_GAPS * t / p * SLACK
+    excess = 0
+    for at in range(0, width, BYTE_RUN):
+        x, y = (
+            load(exemplars, row * width + at, BYTE_RUN),
+            load(queries, query * width + at, BYTE_RUN),
+        )
+        gaps = larger(x, y) - smaller(x, y)
+        excess += total(widen(larger(gaps, floor) - floor, np.int32))
+        if excess > allowed:
+            return math.inf
     bound = limit**p * SLACK
     so_far = 0.0
-    for at in range(0, queries.shape[1], 4):
+    for at in range(0, width, 4):
         four = 0.0
         for offset in range(4):
             column = np.uint64(at + offset)

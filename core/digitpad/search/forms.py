@@ -13,7 +13,9 @@ from digitpad.search.distances import (
     HAMMING,
     JACCARD,
     MANHATTAN,
+    MAX_P_ON_BYTES,
     MINKOWSKI,
+    powers_of,
 )
 
 MAX_MAGNITUDE = 1e150
@@ -22,7 +24,6 @@ MAX_MAGNITUDE = 1e150
 SIGN_BIT = np.array(128, np.uint8)
 
 _BLOCK_VALUES = 1 << 18
-MAX_P_ON_BYTES = 100  # 255^p must fit in a float
 
 
 class Form(NamedTuple):
@@ -82,8 +83,7 @@ class Forms:
     """
 
     def __init__(self, vectors: Array, kind: int, p: float, labels: Array, packed: bool) -> None:
-        powers = np.append(np.abs(np.arange(-255.0, 256)) ** min(p, MAX_P_ON_BYTES), p)
-        self._plain = Form(kind, frozen(powers), frozen(vectors), frozen(labels))
+        self._plain = Form(kind, frozen(powers_of(p)), frozen(vectors), frozen(labels))
         self._packed, self._always_bits = packed, packed or kind == JACCARD
         self._compact: Form | None = None
         self.bits: Array | None = None

@@ -18,17 +18,17 @@ class Grid:
 
     Bytes lose nothing. Other values are clipped to the grid's box, which never lengthens a
     distance, and rounded, which lengthens it by at most the two vectors' errors. `p` is the power
-    of that distance.
+    of that distance. Keeping only the first `width` features lengthens none either.
     """
 
-    def __init__(self, vectors: Array, p: float = 2.0) -> None:
+    def __init__(self, vectors: Array, p: float = 2.0, width: int | None = None) -> None:
         sample = vectors[:: max(len(vectors) // _SAMPLE, 1)].astype(np.float64)
-        self._columns = np.argsort(-sample.var(axis=0), kind="stable")
+        self._columns = np.argsort(-sample.var(axis=0), kind="stable")[:width]
         self._p = p
         self._bytes = vectors.dtype if vectors.dtype.itemsize == 1 else None
         self.step = 1.0
-        self._anchor = np.zeros(vectors.shape[1])
-        self._anchor_step = np.full(vectors.shape[1], 128.0 if vectors.dtype == np.int8 else 0.0)
+        self._anchor = np.zeros(len(self._columns))
+        self._anchor_step = np.full(len(self._columns), 128.0 if vectors.dtype == np.int8 else 0.0)
         if self._bytes is None:
             low, high = np.quantile(sample, [_OUTLIERS, 1 - _OUTLIERS], axis=0)[:, self._columns]
             self.step = max(float((high - low).max()) / 255, _FINEST_STEP)

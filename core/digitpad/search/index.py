@@ -9,8 +9,16 @@ from digitpad.arrays import Array
 from digitpad.errors import InputError
 from digitpad.jit import CORES, in_parts
 from digitpad.search.cells import assign_cells
-from digitpad.search.distances import CHEBYSHEV, DISTANCES, EUCLIDEAN, MANHATTAN, MINKOWSKI
-from digitpad.search.forms import MAX_P_ON_BYTES, Form, Forms, as_matrix, frozen
+from digitpad.search.distances import (
+    BYTE_RUN,
+    CHEBYSHEV,
+    DISTANCES,
+    EUCLIDEAN,
+    MANHATTAN,
+    MAX_P_ON_BYTES,
+    MINKOWSKI,
+)
+from digitpad.search.forms import Form, Forms, as_matrix, frozen
 from digitpad.search.panels import MAX_WIDTH
 from digitpad.search.planes import Planes
 from digitpad.search.pruning import Cells
@@ -21,7 +29,8 @@ _POWERS = {MANHATTAN: 1.0, EUCLIDEAN: 2.0, CHEBYSHEV: math.inf}
 _QUERIES_A_PART = 256
 _ROWS_WORTH_A_LAYOUT = 2048
 _QUERIES_WORTH_A_LAYOUT = 256
-_WIDTH_WORTH_A_SCREEN = 32
+_FLOATS_WORTH_A_SCREEN = 32
+_BYTES_WORTH_A_SCREEN = 512
 _SMALLEST_BATCH = 32  # the pad asks for fewer at a time, and so never waits for a layout
 
 
@@ -77,12 +86,6 @@ class Index:
         self._has_cells = (
             self._kind == EUCLIDEAN and not packed and self._vectors.shape[1] <= MAX_WIDTH
         )
-        self._has_screen = (
-            self._vectors.dtype.kind == "f"
-            and self._vectors.shape[1] >= _WIDTH_WORTH_A_SCREEN
-            and self._kind >= MANHATTAN
-            and (self._kind != MINKOWSKI or self._p <= MAX_P_ON_BYTES)
-        )
         self._planes: Planes | None = None
         self._cells: Cells | None = None
         self._screen: Screen | None = None
@@ -104,8 +107,8 @@ class Index:
             self._built_cells()
         elif self._forms.bits is not None:
             self._planes = self._planes or Planes(self._forms.bits)
-        elif self._has_screen:
-            self._screen = self._screen or Screen(self._vectors, self._p)
+        elif width := self._screen_width():
+            self._screen = self._screen or Screen(self._vectors, self._p, width)
 
     def search(self, queries: object, k: int, probes: int | None = None) -> tuple[Array, Array]:
         """The distances (float64) and rows (int64) of each query's k nearest, both (q, k).
@@ -156,7 +159,16 @@ class Index:
             return self._cells.search(form, encoded, queries, k, probes)
         if self._planes is not None and form.exemplars is self._forms.bits:
             return self._planes.search(form, encoded, k)
-        return scan(form, encoded, k, self._screen)
+        return scan(form, encoded, k, self._screen.against(queries) if self._screen else None)
+
+    def _screen_width(self) -> int:
+        """How many features are worth screening by; 0 for none."""
+        width = self._vectors.shape[1]
+        if self._kind < MANHATTAN or (self._kind == MINKOWSKI and self._p > MAX_P_ON_BYTES):
+            return 0
+        if self._vectors.dtype.kind == "f":
+            return width if width >= _FLOATS_WORTH_A_SCREEN else 0
+        return width * 3 // 8 // BYTE_RUN * BYTE_RUN if width >= _BYTES_WORTH_A_SCREEN else 0
 
     def _built_cells(self) -> Cells:
         if not self._has_cells:

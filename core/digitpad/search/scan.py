@@ -16,7 +16,7 @@ _TILE_BYTES = 1 << 14
 _BYTES_WORTH_A_THREAD = 1 << 22
 
 
-class _Rough(NamedTuple):
+class Rough(NamedTuple):
     exemplars: Array
     queries: Array
     errors: Array
@@ -24,22 +24,21 @@ class _Rough(NamedTuple):
 
 
 class Screen:
-    """Float exemplars rounded to bytes, which rule most of them out for a fraction of the work."""
+    """The `width` features that vary most, as bytes: they rule most exemplars out cheaply."""
 
-    def __init__(self, vectors: Array, p: float) -> None:
-        self._grid = Grid(vectors, p)
+    def __init__(self, vectors: Array, p: float, width: int) -> None:
+        self._grid = Grid(vectors, p, width)
         rounded = [self._grid.round(vectors[rows]) for rows in blocks(vectors)]
         self._exemplars = padded(np.vstack([points for points, _ in rounded]))
         self._error = max(errors.max() for _, errors in rounded)
 
-    def against(self, queries: Array) -> _Rough:
+    def against(self, queries: Array) -> Rough:
         points, errors = self._grid.round(queries)
-        return _Rough(self._exemplars, padded(points), errors + self._error, self._grid.step)
+        return Rough(self._exemplars, padded(points), errors + self._error, self._grid.step)
 
 
-def scan(form: Form, queries: Array, k: int, screen: Screen | None) -> tuple[Array, Array]:
+def scan(form: Form, queries: Array, k: int, rough: Rough | None) -> tuple[Array, Array]:
     """The k nearest exemplars of each query. A lone query's work is shared among the cores."""
-    rough = screen.against(queries) if screen else None
     read = (rough or form).exemplars
     tile = max(_TILE_BYTES // read[0].nbytes, 8)
 
@@ -60,7 +59,7 @@ def scan(form: Form, queries: Array, k: int, screen: Screen | None) -> tuple[Arr
 @lean_kernel
 def _scan(
     form: Form,
-    rough: _Rough | None,
+    rough: Rough | None,
     candidates: Array,
     tile: int,
     queries: Array,
