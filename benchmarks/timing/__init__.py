@@ -1,0 +1,1 @@
+"""The subjects of `speed.py`, and what they share."""

@@ -1,0 +1,80 @@
+"""The window: launch, pen to answer, memory, and the playground."""
+
+import tempfile
+from statistics import median
+
+import numpy as np
+
+from digitpad.features.metrics import METRICS
+from timing.harness import (
+    RACE_HEADER,
+    against,
+    alternate_processes,
+    duration,
+    race_row,
+    run_python,
+    table,
+)
+
+_FRAME = 1 / 60
+_MEGABYTES = 400
+_WITHIN_ONE_FRAME = ("learned", "hamming", "jaccard", "cosine")
+_LAUNCH = "-m", "timing.probes.launch"
+
+
+def launch(options):
+    def until(event, runs):
+        return median(run.records[0][event] - run.began for run in runs)
+
+    def stages(name, runs):
+        stall = median(run.records[0]["longest_stall"] for run in runs)
+        return [name, *map(duration, (until("ink", runs), until("answer", runs), stall))]
+
+    run_python(*_LAUNCH)  # compiles the kernels, if need be
+    commands = _LAUNCH, ("-m", "timing.probes.bare_window")
+    ours, bare = alternate_processes(commands, 2 * options.repeats + 1)
+    work, peer = "launch until the pad shows ink", "a PySide6 window with one pyqtgraph plot"
+    table(
+        "Launch", RACE_HEADER, [race_row(work, until("ink", ours), peer, until("shown", bare), 1)]
+    )
+    with tempfile.TemporaryDirectory() as nothing_compiled:
+        first = run_python(*_LAUNCH, NUMBA_CACHE_DIR=nothing_compiled)
+    header = ["launch", "first ink", "first answer", "longest wait for ink between them"]
+    table("Getting ready", header, [stages("the first ever", [first]), stages("later", ours)])
+
+
+def pen(options):
+    def row(metric):
+        with tempfile.TemporaryDirectory() as home:  # the window remembers its settings
+            run = run_python("-m", "timing.probes.pen", metric, options.data, DIGITPAD_HOME=home)
+        (waits,) = run.records
+        answer, ink = (np.percentile(waits[name], 95) for name in ("answer", "ink"))
+        frames = 1 if metric in _WITHIN_ONE_FRAME else 6
+        return [
+            f"`{metric}`",
+            duration(answer),
+            against(duration(frames * _FRAME), answer <= frames * _FRAME),
+            duration(ink),
+            duration(waits["ready"]),
+            duration(waits["longest_stall"]),
+            f"{run.megabytes:.0f} MB",
+            against(f"{_MEGABYTES} MB", run.megabytes < _MEGABYTES),
+        ]
+
+    header = [
+        "metric",
+        "pen to answer",
+        "target",
+        "pen to ink",
+        "change to this metric",
+        "longest wait for ink meanwhile",
+        "peak memory",
+        "target",
+    ]
+    title = "The pad at k = 50 with 125 pen events a second, 95th percentiles"
+    table(title, header, map(row, METRICS))
+
+
+def playground(options):
+    print(f"### Playground, redraw while dragging k (target: {duration(2 * _FRAME)})\n")
+    print(run_python("lab.py", "playground").output, end="")
