@@ -12,6 +12,7 @@ from digitpad.lab.samples import Samples
 from digitpad.lab.splits import draw, folds, hold_out
 from digitpad.lab.study import open_study
 from digitpad.recognition.exemplars import builtin
+from digitpad.recognition.settings import Settings
 from support.lab import digit_set, digits, photograph_set, photographs
 
 
@@ -65,6 +66,12 @@ def test_only_samples_that_the_network_saw_get_the_warning():
     assert seen.flattery(("hog",), seen.test) == unseen.flattery(("learned",), unseen.test) == []
 
 
+def test_serial_numbers_taken_for_labels_are_refused():
+    part = Part.of_pixels(["n"] * 700, np.arange(700), np.zeros((700, 2, 2)))
+    with pytest.raises(InputError, match="limit is 500"):
+        open_study(DataSet("serials", None, part), Options())
+
+
 def test_images_of_any_size_and_kind_come_to_one_shape():
     shapes = [(40, 30), (9, 200, 3), (1, 1), (32, 32, 3)]
     parts = [
@@ -112,6 +119,7 @@ def test_a_perturbation_grows_with_its_amount_from_nothing(name):
         ({"split": 0.5}, "0.7 to 0.9"),
         ({"keep": float("nan")}, "keep"),
         ({"seed": -1}, "seed"),
+        ({"settings": Settings(k=501)}, "1 to 500"),
     ],
 )
 def test_options_that_cannot_work_are_refused(options, cause):

@@ -75,6 +75,11 @@ class Atlas:
             places = (anchors + distances * offsets / (np.abs(offsets) + 1e-12)).mean(axis=1)
         return np.column_stack([places.real, places.imag])
 
+    def centres(self) -> dict[str, Array]:
+        """The middle of each label's points."""
+        labels = self.exemplars.labels
+        return {name: np.median(self.xy[labels == name], axis=0) for name in set(labels.tolist())}
+
     def place_answer(self, prediction: Prediction) -> Array:
         """The drawing's place, and then those of its neighbours."""
         bitmaps = [prediction.bitmap, *(neighbour.bitmap for neighbour in prediction.neighbours)]

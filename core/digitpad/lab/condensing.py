@@ -8,7 +8,12 @@ from digitpad.lab.stages import stages
 from digitpad.progress import Progress
 
 EDITING_K = 5
-GROWTH = 0.15
+GROWTH = 0.3
+"""Each round adds this share of what is kept so far."""
+
+POWER = 4
+"""How strongly the draw favours the border; at 0 it would be at random."""
+
 _LOOKED_AT = 10
 
 
@@ -44,9 +49,6 @@ def condense(cloud: Cloud, count: int, seed: int, progress: Progress) -> Array:
         fresh = np.argsort(-need)[:wanted]
         kept = np.append(kept, fresh)
     return kept[:count]
-
-
-POWER = 8
 
 
 def _need(friend: Array, enemy: Array) -> Array:

@@ -79,7 +79,7 @@ class Options:
             f"seed must be from 0 to {2**31 - 1}": 0 <= self.seed < 2**31,
             "samples must be 0 (all) or more": (self.samples or 0) >= 0,
             f"k must be from 1 to {LARGEST_K}": (
-                bool(self.ks) and min(self.ks) >= 1 and max(self.ks) <= LARGEST_K
+                bool(self.ks) and min(self.ks) >= 1 and max(*self.ks, self.settings.k) <= LARGEST_K
             ),
             "there must be a vote to try": bool(self.votes),
             f"folds must be from 2 to {MAX_FOLDS}": 2 <= self.folds <= MAX_FOLDS,

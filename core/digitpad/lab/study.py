@@ -23,6 +23,7 @@ Data = str | PathLike[str] | DataSet | Exemplars
 
 TEST_SHARE = 0.2
 MOST_HELD_OUT = 2000
+MAX_LABELS = 500
 LARGEST_KEPT_SIDE = 64
 _GLANCE = 40
 
@@ -118,10 +119,15 @@ def open_study(
     known = set(training.labels.tolist())
     if len(known) < 2:
         raise InputError(f"{trained_on}: the training samples need two labels or more")
+    if len(known) > MAX_LABELS:
+        raise InputError(
+            f"{trained_on}: has {len(known):,} labels; the lab's limit is {MAX_LABELS}"
+        )
     if unknown := sorted(set(testing.labels.tolist()) - known):
         notes.append(f"No training sample has these test labels: {', '.join(unknown[:10])}.")
     glance = [training.image(row) for row in _spread_over(len(training))]
-    options = _settle(options, all(label.isdecimal() for label in known) or _on_paper(glance))
+    writing = all(label.isdecimal() for label in known) or _on_paper(glance)
+    options = _settle(options, writing, notes)
     shape = _shape(glance)
     return Study(opened.name, trained_on, training, testing, options, shape, tuple(notes), damaged)
 
@@ -144,8 +150,10 @@ def _divide(samples: Samples, seed: int, notes: list[str]) -> tuple[Samples, Sam
     return samples.take(train), samples.take(test)
 
 
-def _settle(options: Options, writing: bool) -> Options:
+def _settle(options: Options, writing: bool, notes: list[str]) -> Options:
     reshaped = options.standardise or options.pca > 0
+    if not (options.features or writing):
+        notes.append("These images do not look like writing, so their own pixels are compared.")
     features = options.features or ((BITMAP,) if writing and not reshaped else ("pixels",))
     options = replace(options, features=tuple(dict.fromkeys(features)))
     if options.on_bitmaps:

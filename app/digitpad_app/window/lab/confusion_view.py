@@ -3,8 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
 from digitpad.lab.outcome import Outcome, Shown
 from digitpad.recognition.scores import Scores
@@ -78,6 +77,9 @@ class ConfusionView(QWidget):
         self._counts = _Counts(outcome.scores, self)
         self.matrix = self._make_matrix()
         self.samples, self.neighbours = TileView(32, footers=False), TileView(32)
+        short = all(len(name) < 3 for name in outcome.scores.true.tolist())
+        self.samples.allow_sides(64, 32 if short else 64)
+        self.neighbours.allow_sides(96, 64, 32)
         describe(self.samples, "Samples", "Select one to see its nearest training samples.")
         describe(self.neighbours, "The sample, then its neighbours")
         self.samples_title, self.sample_title = heading(""), label(wrap=True)
@@ -115,11 +117,12 @@ class ConfusionView(QWidget):
         digits = len(str(max(max(answers.values()) for answers in counts)))
         side = self.fontMetrics().horizontalAdvance("0" * max(digits, 3)) + 10
         for header in (matrix.horizontalHeader(), matrix.verticalHeader()):
-            header.setMinimumSectionSize(1)
-            header.setSectionResizeMode(header.ResizeMode.Fixed)
+            header.setMinimumSectionSize(self.fontMetrics().height() + 6)
             header.setSectionsClickable(False)
         matrix.horizontalHeader().setDefaultSectionSize(side)
-        matrix.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 13)
+        matrix.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        matrix.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        matrix.verticalHeader().setMaximumSectionSize(2 * side)
         needed = matrix.verticalHeader().sizeHint().width() + matrix.horizontalHeader().length()
         matrix.setMaximumWidth(min(needed + 4, _WIDEST_MATRIX))
         matrix.setMinimumWidth(min(needed + 4, _WIDEST_MATRIX // 2))
@@ -150,13 +153,6 @@ class ConfusionView(QWidget):
             tiles += [_tile(n, distance_text(n.distance)) for n in self._outcome.neighbours(at)]
         self.sample_title.setText(title)
         self.neighbours.show_tiles([tile.tip for tile in tiles], tiles.__getitem__)
-        self._fit_neighbours()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_neighbours()
-
-    def _fit_neighbours(self) -> None:
-        self.neighbours.fit_side(self.neighbours.count(), (96, 64, 32))
 
 
 def _tile(shown: Shown, footer: str = "") -> Tile:

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from digitpad.lab.atlas import Atlas
 
 _PAD_SIZE = (288, 216)
-_METHODS = {"pca": "PCA", "mds": "MDS"}
+_METHODS = {"mds": "MDS", "pca": "PCA"}
 _METHOD_HELP = (
     "PCA shows the metric's vectors from the side where they spread most. "
     "MDS lays the points out so that their distances are kept as well as a plane allows."

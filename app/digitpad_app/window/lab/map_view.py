@@ -36,8 +36,12 @@ class MapView(Canvas):
         self.plot.setAspectLocked(True)
         self.plot.setMouseEnabled(True, True)
         self.points, self._spokes = scatter(self.plot, 7, 0), curve(self.plot, 1, "pairs")
-        self.neighbours, self.star = scatter(self.plot, 11, 2), scatter(self.plot, STAR_SIZE, 3)
+        self.neighbours, self.star = (
+            scatter(self.plot, 11, 2),
+            scatter(self.plot, STAR_SIZE + 10, 3),
+        )
         self.star.setSymbol("star")
+        self._names: list[pg.TextItem] = []
 
         self.thumbnail = QFrame(self, frameShape=QFrame.Shape.StyledPanel)
         self.thumbnail.setAutoFillBackground(True)
@@ -68,7 +72,8 @@ class MapView(Canvas):
         show_points(self.neighbours, places[1:], range(len(labels)), colours, rim=1)
         show_spokes(self._spokes, places[0] if prediction else (0, 0), places[1:])
         ink, paper = theme.colours().ink, theme.colours().paper
-        self.star.setData(pos=places[:1], brush=pg.mkBrush(ink), pen=pg.mkPen(paper, width=1.5))
+        fill = pg.mkBrush(see_through(paper, 0.45))  # the nearest neighbours often lie under it
+        self.star.setData(pos=places[:1], brush=fill, pen=pg.mkPen(ink, width=2))
         if prediction and not self.plot.viewRect().contains(QPointF(*places[0])):
             self.show_everything()
 
@@ -106,6 +111,19 @@ class MapView(Canvas):
     def leaveEvent(self, event: QEvent) -> None:
         self.thumbnail.hide()
 
+    def _name_clusters(self) -> None:
+        """So that colour is not the only way to tell labels apart."""
+        while self._names:
+            self.plot.removeItem(self._names.pop())
+        if self.atlas and len(self._colours) <= _LEGEND_ENTRIES:
+            for name, centre in self.atlas.centres().items():
+                paper = see_through(theme.colours().paper, 0.75)
+                text = pg.TextItem(name[:12], theme.colours().ink, anchor=(0.5, 0.5), fill=paper)
+                text.setPos(*centre)
+                text.setZValue(0.5)
+                self.plot.addItem(text, ignoreBounds=True)
+                self._names.append(text)
+
     def _redraw(self) -> None:
         self.thumbnail.hide()
         labels = self.atlas.exemplars.labels if self.atlas else np.empty(0, str)
@@ -115,5 +133,6 @@ class MapView(Canvas):
         show_points(self.points, self.atlas.xy if self.atlas else _NOWHERE, codes, faded, rim=0.15)
         entries = [("●", colour, name[:12]) for name, colour in self._colours.items()]
         self.show_legend(entries[:_LEGEND_ENTRIES])
+        self._name_clusters()
         self.label_axes(*self.atlas.axes if self.atlas else ("", ""))
         self.show_star(self._prediction, self.places)

@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QFrame, QLabel, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QWidget
 
 from digitpad.lab.report import Line, Plot
 from digitpad.store.spreadsheet import Rows
@@ -39,9 +39,12 @@ class Canvas(QWidget):
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
         layout = column(self.plot, self.legend)
+        layout.setStretch(0, 1)
         layout.setSpacing(0)
         self.setLayout(layout)
         self.setMinimumSize(160, 140)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         describe(self, name, help_text)
 
     def label_axes(self, x: str, y: str) -> None:

@@ -1,7 +1,6 @@
 """A report's table, and its row of pictures."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
@@ -53,6 +52,7 @@ class GalleryView(QWidget):
         super().__init__()
         self._gallery = gallery
         self.tiles = TileView(footers=any(gallery.captions))
+        self.tiles.allow_sides(128, 96, 64)
         describe(self.tiles, gallery.title, gallery.legend)
         names = [" ".join(pair) for pair in zip(gallery.labels, gallery.captions, strict=True)]
         self.tiles.show_tiles(names, self._tile)
@@ -60,9 +60,6 @@ class GalleryView(QWidget):
 
     def rows(self) -> Rows:
         return self._gallery.rows()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.tiles.fit_side(self.tiles.count(), (128, 96, 64))
 
     def _tile(self, row: int) -> Tile:
         gallery = self._gallery
