@@ -44,7 +44,7 @@ class User:
         self.done = Counter()
         self.files = self._make_files()
         self.strangers = set(QApplication.topLevelWidgets())
-        self.window = self._open_window()
+        self.window, self.windows = None, 0
 
     def _make_files(self):
         scans = self.folder / "scans"
@@ -68,11 +68,13 @@ class User:
 
     def _open_window(self):
         window = MainWindow()
+        self.windows += 1
         window.show()
         window.activateWindow()
         return window
 
     def run(self, actions):
+        self.window = self.window or self._open_window()
         errors, hook = [], sys.excepthook
         sys.excepthook = lambda _, error, __: errors.append(error)
         try:

@@ -21,13 +21,15 @@ def paths_of(text, seed=0, height=260):
     strokes = number_strokes(text, np.random.default_rng(seed), gap=0.35)
     low, high = np.vstack(strokes).min(axis=0), np.vstack(strokes).max(axis=0)
     scale = min(height / max(high[1] - low[1], 1), 560 / (high[0] - low[0] + 0.01))
-    paths = []
-    for stroke in strokes:
-        points = (stroke - (low + high) / 2) * scale + (320, 240)
-        along = np.r_[0, np.cumsum(np.hypot(*np.diff(points, axis=0).T))]
-        steps = np.linspace(0, along[-1], int(along[-1] / 6) + 2)
-        paths.append(np.column_stack([np.interp(steps, along, axis) for axis in points.T]).tolist())
-    return paths
+    return [evenly((stroke - (low + high) / 2) * scale + (320, 240)) for stroke in strokes]
+
+
+def evenly(corners):
+    along = np.r_[0, np.cumsum(np.hypot(*np.diff(corners, axis=0).T))]
+    steps = np.linspace(0, along[-1], int(along[-1] / 6) + 2)
+    return np.column_stack(
+        [np.interp(steps, along, axis) for axis in np.transpose(corners)]
+    ).tolist()
 
 
 def drawing_of_text(text):

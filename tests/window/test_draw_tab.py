@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
 from digitpad.features.metrics import METRICS
 from digitpad.recognition.settings import BEST_ACCURACY, TEXTBOOK
@@ -16,7 +16,17 @@ from digitpad_app.window import theme
 from digitpad_app.window.engine import Setup
 from digitpad_app.window.pages import DRAW, PAGES
 from digitpad_app.window.preferences import FILE_NAME
-from support.window import LEFT, answer_dialog, drag, press, settle, wait_until, write
+from support.window import (
+    LEFT,
+    answer_dialog,
+    drag,
+    evenly,
+    press,
+    send_mouse,
+    settle,
+    wait_until,
+    write,
+)
 
 
 def test_a_drawn_seven_is_shown_with_its_reasons(window):
@@ -102,9 +112,23 @@ def test_a_number_is_boxed_and_each_digit_has_its_own_neighbours(window):
     assert len(session.answer.symbols) == 1
 
 
+def test_the_answer_follows_the_pen_before_it_is_lifted(window):
+    write(window.draw.pad, "30")
+    settle(window)
+    path = evenly([(620, 120), (616, 360)])
+    send_mouse(window.draw.pad, QEvent.Type.MouseButtonPress, path[0])
+    for point in path[1:]:
+        send_mouse(window.draw.pad, QEvent.Type.MouseMove, point)
+    settle(window)
+    assert (window.windowTitle(), window.draw.view.prediction.digit) == ("301 - digitpad", "1")
+    send_mouse(window.draw.pad, QEvent.Type.MouseButtonRelease, path[-1])
+    settle(window)
+    assert (window.windowTitle(), window.session.answer.provisional) == ("301 - digitpad", False)
+
+
 def test_ink_goes_on_while_the_engine_is_busy_and_no_late_answer_shows(window, monkeypatch):
-    gate, read = threading.Event(), Setup.read
-    monkeypatch.setattr(Setup, "read", lambda *arguments: gate.wait(60) and read(*arguments))
+    gate, glance = threading.Event(), Setup.glance
+    monkeypatch.setattr(Setup, "glance", lambda *arguments: gate.wait(60) and glance(*arguments))
     write(window.draw.pad, "7")
     wait_until(lambda: window.draw.view.answer.headline.startswith("Getting ready"))
     assert window.session.drawing.strokes
@@ -131,9 +155,9 @@ def test_settings_and_layout_are_remembered(open_window):
     first = open_window()
     chosen = replace(BEST_ACCURACY, k=9, vote="majority")
     first.session.set_settings(chosen)
-    first.resize(790, 610)
     for keys in ("]", "Ctrl+,"):
         press(first, keys)
+    first.resize(790, 610)
     first.menus.actions["theme_dark"].trigger()
     first.close()
     theme.apply("light")
@@ -149,7 +173,7 @@ def test_settings_and_layout_are_remembered(open_window):
         b"\xff\x00 not json",
         b"[1, 2]",
         b'{"settings": {"k": 999}, "pen_width": -4, "theme": "red", "geometry": "zz01"}',
-        b'{"settings": {"metric": [], "new": 1}, "recent": [5], "split": 7, "train": 3}',
+        b'{"settings": {"metric": [], "new": 1}, "recent": [5], "geometry": 7, "train": 3}',
     ],
 )
 def test_damaged_settings_fall_back_to_defaults(open_window, home, content):
@@ -190,7 +214,7 @@ def test_every_control_has_a_name_and_no_two_commands_share_a_key(window):
     window.pages.turn_to(PAGES[1])
     window.pages.turn_to(DRAW)
     for each in window.findChildren(QWidget):
-        inner = each.objectName().startswith("qt_") or isinstance(each.window().parent(), QComboBox)
+        inner = each.objectName().startswith("qt_") or each.window() is not window
         if each.focusPolicy() & Qt.FocusPolicy.TabFocus and not inner and not each.focusProxy():
             assert each.accessibleName() or (isinstance(each, QAbstractButton) and each.text()), (
                 each

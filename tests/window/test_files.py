@@ -32,6 +32,10 @@ def drop(window, *paths):
     settle(window)
 
 
+# Qt 6.8 has only the constructor that later versions deprecate.
+pytestmark = pytest.mark.filterwarnings("ignore:.*QDragEnterEvent:DeprecationWarning")
+
+
 def test_an_image_comes_by_menu_drop_and_paste(window, tmp_path):
     press(window, "Ctrl+O")
     answer_dialog(window, path=save(tmp_path, "a.png", "3"))

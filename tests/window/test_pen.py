@@ -27,7 +27,7 @@ def stylus(end):
 @pytest.fixture
 def session(qapp, monkeypatch):
     """These tests are about ink, so the engine is never loaded."""
-    monkeypatch.setattr(Session, "_request_answer", lambda _: None)
+    monkeypatch.setattr(Session, "_request_answer", lambda *_, **__: None)
     theme.apply("light")
     return Session()
 

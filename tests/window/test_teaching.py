@@ -8,6 +8,7 @@ from digitpad_app.window.pages import DRAW, PAGES
 from support.files import run_process
 from support.window import (
     answer_dialog,
+    drawing_of_text,
     open_dialog,
     picture_of,
     press,
@@ -120,7 +121,7 @@ def test_a_guided_round_records_the_writer_and_measures_the_gain(window):
     for place in range(20):
         wanted = window.draw.round.wanted
         assert wanted == str(place % 10)
-        write(window.draw.pad, "3" if wanted == "8" else wanted, seed=9 if wanted == "8" else 0)
+        window.session.put_drawing(drawing_of_text("+" if wanted == "1" else wanted))
         press(window, "Return")
         if place == 4:
             press(window, "Ctrl+Z")

@@ -48,7 +48,7 @@ class AnswerView(QWidget):
         super().__init__()
         self.text = self.headline = self.remark = ""
         self._verdict: Verdict | None = None
-        self.setMinimumWidth(200)
+        self.setMinimumWidth(196)
         self.setContentsMargins(4, _ANSWER_HEIGHT, 4, 4)
         self.setAccessibleName("Answer")
 

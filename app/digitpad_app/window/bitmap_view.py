@@ -1,5 +1,7 @@
 """The 32x32 bitmap that the engine sees, alone or laid over a neighbour's."""
 
+from functools import lru_cache
+
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
@@ -36,13 +38,12 @@ class BitmapView(QWidget):
         # A whole number of screen pixels a cell keeps all cells alike at any display scale.
         cell = int((self.width() - 2 * _PADDING) * ratio / SIDE) / ratio
         near = round((self.width() - cell * SIDE) / 2 * ratio) / ratio
-        far = near + cell * SIDE
         place = QRectF(near, near, cell * SIDE, cell * SIDE)
         with QPainter(self) as painter:
             draw_card(painter, QRectF(self.rect()))
             if self.bitmap is not None and self.other is not None:
                 shades = [colours.paper, ONLY_DRAWING, ONLY_NEIGHBOUR, colours.ink]
-                painter.drawImage(place, coded_image(overlay(self.bitmap, self.other), shades))
+                painter.drawImage(place, coded_image(overlay(self.bitmap, self.other), *shades))
             elif self.bitmap is not None:
                 painter.drawImage(place, bitmap_image(self.bitmap))
             grid, pen = QColor(colours.muted), painter.pen()
@@ -50,6 +51,11 @@ class BitmapView(QWidget):
             pen.setColor(grid)
             pen.setWidth(0)
             painter.setPen(pen)
-            steps = [near + cell * number for number in range(SIDE + 1)]
-            painter.drawLines([QLineF(step, near, step, far) for step in steps])
-            painter.drawLines([QLineF(near, step, far, step) for step in steps])
+            painter.drawLines(_grid_lines(near, cell))
+
+
+@lru_cache(maxsize=4)
+def _grid_lines(near: float, cell: float) -> list[QLineF]:
+    steps = [near + cell * number for number in range(SIDE + 1)]
+    down = [QLineF(step, near, step, steps[-1]) for step in steps]
+    return down + [QLineF(near, step, steps[-1], step) for step in steps]

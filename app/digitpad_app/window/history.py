@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QObject, Signal
 
 STEPS_KEPT = 200
+BYTES_KEPT = 40_000_000
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,8 @@ class Step:
     name: str
     do: Callable[[], None]
     undo: Callable[[], None]
+    size: int = 0
+    """Bytes of an opened image that the step keeps in memory."""
 
 
 class History(QObject):
@@ -28,6 +31,8 @@ class History(QObject):
         step.do()
         self.done.append(step)
         self.undone.clear()
+        while len(self.done) > 1 and sum(each.size for each in self.done) > BYTES_KEPT:
+            self.done.popleft()
         self.changed.emit()
 
     def undo(self) -> None:

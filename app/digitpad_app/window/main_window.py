@@ -3,7 +3,14 @@
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QIcon,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from digitpad.errors import InputError
@@ -21,7 +28,7 @@ from digitpad_app.window.preferences import Preferences
 from digitpad_app.window.settings_panel import SettingsPanel
 from digitpad_app.window.state import Session
 from digitpad_app.window.tasks import Worker
-from digitpad_app.window.widgets import ProgressRow, column, panel, row, tool_button
+from digitpad_app.window.widgets import ProgressRow, panel, row, tool_button
 
 _STATUS_MS = 8000
 _SAVE_AFTER_MS = 1000
@@ -40,7 +47,7 @@ class MainWindow(QMainWindow):
         self.pages: Pages = Pages(self.session, self.menus.actions)
         self.draw: DrawTab = self.pages.page_widget(DRAW)
         self.settings_panel = SettingsPanel(self.session)
-        self.banner = Banner()
+        self.banner = Banner(self)
         self.opener: Opener = Opener(self.pages, self.session, self.draw.documents)
         self.exchange: Exchange = Exchange(self, self.session)
         self._save_timer = QTimer(self, singleShot=True, interval=_SAVE_AFTER_MS)
@@ -49,7 +56,7 @@ class MainWindow(QMainWindow):
         self._connect()
         self.menus.attach()
         self._show_page()
-        self._show_title()
+        self._follow_answer()
         self.draw.setFocus()
         QTimer.singleShot(0, self, self._start)
 
@@ -63,28 +70,29 @@ class MainWindow(QMainWindow):
         self.pages.setCornerWidget(holder)
         body = row(self.pages, self.settings_panel)
         body.setSpacing(0)
-        self.setCentralWidget(panel(column(body, self.banner)))
+        self.setCentralWidget(panel(body))
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().setFixedHeight(self.fontMetrics().height() + 14)
         for worker in (self.draw.documents.loader, self.exchange.importer):
             self.statusBar().addPermanentWidget(ProgressRow(worker))
         self.resize(QSize(1280, 700).boundedTo(self.screen().availableSize() - _FRAME))
-        self.restoreGeometry(_decoded(self.preferences.geometry))
-        self.draw.splitter.restoreState(_decoded(self.preferences.split))
+        self.restoreGeometry(QByteArray.fromHex(self.preferences.geometry.encode(errors="ignore")))
 
     def _connect(self) -> None:
         session = self.session
-        for signal in (session.answer_changed, session.pen_changed, self.draw.round.changed):
+        for signal in (session.pen_changed, self.draw.round.changed):
             signal.connect(self.menus.refresh)
         for signal in (session.settings_changed, session.pen_changed):
             signal.connect(self._save_timer.start)
         session.train_changed.connect(self._remember_train)
-        session.answer_changed.connect(self._show_title)
+        session.answer_changed.connect(self._follow_answer)
         session.told.connect(self._tell)
         session.warned.connect(self.banner.warn)
         session.store_writer.busy_changed.connect(self._close_if_saved)
         self.pages.state_changed.connect(self._show_page)
         self.draw.teacher.noted.connect(self._tell_unless_drawing)
+        for retry in (session.settings_changed, self.opener.started):
+            retry.connect(self.banner.hide)
         self.opener.used.connect(self._remember_path)
         self.exchange.forgot_all.connect(self._forget_histories)
         self._save_timer.timeout.connect(self._save_preferences)
@@ -127,7 +135,9 @@ class MainWindow(QMainWindow):
         self.settings_panel.setVisible(shown)
         self.menus.refresh()
 
-    def _show_title(self) -> None:
+    def _follow_answer(self) -> None:
+        if not self.session.answer.provisional:  # the pen is moving, so no menu is open
+            self.menus.refresh()
         text = self.session.answer.text.replace("\n", " ").replace("[*]", "[*][*]")
         self.setWindowTitle(f"{text[:_LONGEST_TITLE]} - digitpad" if text else "digitpad")
 
@@ -158,12 +168,14 @@ class MainWindow(QMainWindow):
     def _save_preferences(self) -> None:
         preferences = self.preferences
         preferences.settings, preferences.pen_width = self.session.settings, self.session.pen_width
-        preferences.geometry = _encoded(self.saveGeometry())
-        preferences.split = _encoded(self.draw.splitter.saveState())
+        preferences.geometry = bytes(self.saveGeometry().data()).hex()
         try:
             preferences.save()
         except InputError as error:
             self._tell(f"The settings are not remembered: {error}")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.banner.place()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasImage():
@@ -202,11 +214,3 @@ class MainWindow(QMainWindow):
     def _close_if_saved(self) -> None:
         if self._closing and not self.session.store_writer.busy:
             QTimer.singleShot(0, self, self.close)
-
-
-def _encoded(state: QByteArray) -> str:
-    return bytes(state.data()).hex()
-
-
-def _decoded(text: str) -> QByteArray:
-    return QByteArray.fromHex(text.encode(errors="ignore"))

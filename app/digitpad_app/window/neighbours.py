@@ -1,7 +1,7 @@
 """The k nearest exemplars, each with its picture, label, distance and source."""
 
 from PySide6.QtCore import QItemSelection, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtGui import QMouseEvent
 
 from digitpad.recognition.prediction import Neighbour
 from digitpad.recognition.settings import TAUGHT_SCALE
@@ -31,6 +31,7 @@ class NeighboursView(TileView):
     def __init__(self) -> None:
         super().__init__()
         self.neighbours: tuple[Neighbour, ...] = ()
+        self.allow_sides(96, 64, 32)
         describe(self, "Nearest exemplars")
 
     def show_neighbours(self, neighbours: tuple[Neighbour, ...], unit: str) -> None:
@@ -38,7 +39,6 @@ class NeighboursView(TileView):
         selected = self.selected_rows()
         self.neighbours = neighbours
         names = [_description(neighbour, unit) for neighbour in neighbours]
-        self._fit_side()
         self.show_tiles(names, lambda rank: _tile(neighbours[rank], names[rank]))
         if selected and selected[0] < len(neighbours):
             self.select_row(selected[0])
@@ -57,13 +57,6 @@ class NeighboursView(TileView):
             self.clearSelection()
         else:
             super().mousePressEvent(event)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_side()
-        super().resizeEvent(event)
-
-    def _fit_side(self) -> None:
-        self.fit_side(len(self.neighbours), (96, 64, 32))
 
 
 def _description(neighbour: Neighbour, unit: str) -> str:

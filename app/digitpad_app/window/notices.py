@@ -26,15 +26,17 @@ def announce(widget: QWidget, text: str) -> None:
 
 
 class Banner(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
+    """It lies over the foot of the window, so that nothing moves under the pen when it appears."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
         self.message = label(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         layout = row()
         layout.addWidget(self.message, 1)
         layout.addWidget(button("Dismiss", self.hide))
-        layout.setContentsMargins(2 * theme.SPACING, 8, theme.SPACING + 8, 8)
+        layout.setContentsMargins(theme.SPACING, 8, 8, 8)
         self.setLayout(layout)
         self.hide()
 
@@ -42,13 +44,19 @@ class Banner(QWidget):
         if len(text) > _LONGEST_MESSAGE:  # the cause is at the end
             text = f"{text[: _LONGEST_MESSAGE // 2]} … {text[-_LONGEST_MESSAGE // 2 :]}"
         self.message.setText(text)
+        self.place()
         self.show()
+        self.raise_()
         announce(self, text)
 
+    def place(self) -> None:
+        room = self.window().rect().adjusted(theme.SPACING, 0, -theme.SPACING, -6)
+        room.setTop(room.bottom() - self.heightForWidth(room.width()))
+        self.setGeometry(room)
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        card = QRectF(self.rect()).adjusted(theme.SPACING, 0, -theme.SPACING, 0)
         with QPainter(self) as painter:
-            draw_card(painter, card, theme.colours().bad, 2)
+            draw_card(painter, QRectF(self.rect()), theme.colours().bad, 2)
 
     def report_bug(
         self, kind: type[BaseException], error: BaseException, trace: TracebackType | None

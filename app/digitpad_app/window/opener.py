@@ -16,6 +16,7 @@ from digitpad_app.window.state import Session
 
 
 class Opener(QObject):
+    started = Signal()
     used = Signal(str)
     """A path that belongs among the recent ones."""
 
@@ -36,6 +37,7 @@ class Opener(QObject):
         self.open([path])
 
     def open(self, paths: list[Path]) -> None:
+        self.started.emit()
         paths = [path.absolute() for path in paths]
         if len(paths) > 1 or os.path.isdir(paths[0]):  # noqa: PTH112 (this one never raises)
             self._pages.turn_to(FOLDER).open(paths)
@@ -51,6 +53,7 @@ class Opener(QObject):
 
     def take(self, data: QMimeData | None) -> None:
         """Files come before pixels: a file manager offers its icon as the image."""
+        self.started.emit()
         files = [url.toLocalFile() for url in data.urls() if url.isLocalFile()] if data else []
         if files:
             self.open([Path(file) for file in files])

@@ -1,5 +1,7 @@
 """Arrays as Qt pictures. Call these on the UI thread."""
 
+from functools import cache
+
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
@@ -7,27 +9,34 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
 from digitpad.arrays import Array, Bitmap
 from digitpad_app.window import theme
 
+_INDEXED = QImage.Format.Format_Indexed8
+
 
 def _image(values: Array, form: QImage.Format) -> QImage:
     rows = np.ascontiguousarray(values, dtype=np.uint8)
     return QImage(rows.data, rows.shape[1], rows.shape[0], rows.strides[0], form).copy()
 
 
-def coded_image(codes: Array, colours: list[str]) -> QImage:
+@cache
+def _colour_table(colours: tuple[str, ...]) -> list[int]:
+    return [QColor(colour).rgba() for colour in colours]
+
+
+def coded_image(codes: Array, *colours: str) -> QImage:
     """Pixel values are positions in `colours`."""
-    image = _image(codes, QImage.Format.Format_Indexed8)
-    image.setColorTable([QColor(colour).rgba() for colour in colours])
+    image = _image(codes, _INDEXED)
+    image.setColorTable(_colour_table(colours))
     return image
 
 
 def bitmap_image(bitmap: Bitmap) -> QImage:
     """A bitmap in the theme's ink and paper."""
-    return coded_image(bitmap, [theme.colours().paper, theme.colours().ink])
+    return coded_image(bitmap, theme.colours().paper, theme.colours().ink)
 
 
 def ink_image(ink: Array, colour: QColor) -> QImage:
     """Ink, or shades from 0 to 1, in one colour on a transparent ground."""
-    image = _image(ink * 255 if ink.dtype.kind == "f" else ink, QImage.Format.Format_Indexed8)
+    image = _image(ink * 255 if ink.dtype.kind == "f" else ink, _INDEXED)
     image.setColorTable([alpha << 24 | colour.rgb() & 0xFFFFFF for alpha in range(256)])
     return image
 

@@ -78,6 +78,8 @@ class PredictionView(QWidget):
         headline, remark = verdict_words(prediction) if prediction else ("", "")
         if symbol is None:
             self.answer.show_answer("", "", if_empty)
+        elif answer.provisional and answer.text == "?":  # every digit begins as no digit
+            self.answer.show_answer("…", "keep going")
         elif prediction and len(answer.symbols) == 1:
             self.answer.show_answer(answer.text, headline, remark, prediction.verdict)
         else:

@@ -23,7 +23,6 @@ class Preferences:
     theme: str = "system"
     settings_shown: bool = True
     geometry: str = ""
-    split: str = ""
     recent: list[str] = field(default_factory=list)
 
     @classmethod

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDoubleSpinBox,
     QFormLayout,
-    QFrame,
     QScrollArea,
     QSlider,
     QSpinBox,
@@ -107,12 +106,17 @@ class SettingsPanel(QScrollArea):
         self._form = QFormLayout()
         self._form.setVerticalSpacing(10)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self._form.addRow("k", row(self.k_slider, self.k))
-        self._form.addRow("Metric", self.metric_box)
-        self._form.addRow(self.metric_help)
-        self._form.addRow("p", self.p)
-        self._form.addRow("Smoothing", self.smoothing)
-        self._form.addRow("Vote", self.vote)
+        for name, field in (
+            ("k", panel(row(self.k_slider, self.k))),
+            ("Metric", self.metric_box),
+            ("p", self.p),
+            ("Smoothing", self.smoothing),
+            ("Vote", self.vote),
+        ):
+            title = label(name)
+            title.setMinimumHeight(self.vote.sizeHint().height())
+            self._form.addRow(title, field)
+        self._form.insertRow(2, self.metric_help)
         layout = column(
             column(heading("Settings"), row(*self.presets.values())),
             self._form,
@@ -125,7 +129,7 @@ class SettingsPanel(QScrollArea):
         content = panel(layout, theme.SPACING)
         self.setWidget(content)
         self.setWidgetResizable(True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setObjectName("settings")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFixedWidth(self.fontMetrics().horizontalAdvance("n" * 28) + 4 * theme.SPACING)

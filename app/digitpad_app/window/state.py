@@ -1,5 +1,6 @@
 """What is going on in one window. Widgets show it and ask it to change."""
 
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -24,6 +25,7 @@ T = TypeVar("T")
 PEN_WIDTHS = range(4, 41)
 DEFAULT_PEN_WIDTH = 14
 
+_REST_SECONDS = 0.12
 _PATIENCE_MS = 400
 _STORE_POLL_MS = 1000
 
@@ -55,10 +57,12 @@ class Session(QObject):
         """The engine is getting ready, so `answer` may lag behind the drawing."""
 
         self._requests = self._last_shown = 0
+        self._glancing = False
         self._revision = ""
         self._store_problem: str | None = None
-        self._reader, self._watcher = Worker(self), Worker(self)
+        self._reader, self._rereader, self._watcher = Worker(self), Worker(self), Worker(self)
         self._reader.failed.connect(self._fail_to_read)
+        self._rereader.failed.connect(self._fail_to_read)
         self.train_loader, self.store_writer = Worker(self), Worker(self)
         self.train_loader.failed.connect(self.warned)
         self.store_writer.failed.connect(self.warned)
@@ -78,6 +82,12 @@ class Session(QObject):
     @property
     def settings(self) -> Settings:
         return self.setup.settings
+
+    @property
+    def is_blank(self) -> bool:
+        """Nothing is drawn, or all of it has been erased."""
+        erased = self.answer.drawing is self.drawing and not self.answer.symbols
+        return self.drawing.is_empty or erased
 
     @property
     def symbol(self) -> Symbol | None:
@@ -122,16 +132,33 @@ class Session(QObject):
         if drawing.is_empty or drawing.backdrop is not self.drawing.backdrop:
             self.one_digit = False
             self._last_shown = self._requests  # answers on their way belong to what is gone
-            self._show_answer(Answer(drawing, self.setup))
+            self._show_answer(Answer(Drawing(), self.setup))
         self.drawing = drawing
         self.drawing_changed.emit()
+        self._rereader.cancel()
         if not drawing.is_empty:
-            self._request_answer()
+            self._request_answer(quick=True)
+
+    def put_drawing(self, drawing: Drawing) -> None:
+        """Show a drawing that nobody is adding to, and read all of it."""
+        self.show_drawing(drawing)
+        if self._glancing and not drawing.is_empty:
+            read = partial(self.setup.read, drawing, self.one_digit)
+
+            def read_at_rest(progress: Progress) -> Answer:
+                time.sleep(_REST_SECONDS)
+                progress(0, 1)  # the next stroke has cancelled this
+                return read()
+
+            self._requests += 1
+            self._rereader.run(read_at_rest, partial(self._receive_answer, self._requests))
 
     def edit(self, name: str, after: Drawing, before: Drawing | None = None) -> None:
         """Change the pad as one step that can be undone."""
-        show = self.show_drawing
-        self.history.do(Step(name, partial(show, after), partial(show, before or self.drawing)))
+        show, before = self.put_drawing, before or self.drawing
+        opened = None if after.backdrop is before.backdrop else after.backdrop
+        size = 0 if opened is None else opened.nbytes
+        self.history.do(Step(name, partial(show, after), partial(show, before), size))
 
     def add_stroke(self, stroke: Stroke, before: Drawing | None = None) -> None:
         before = before or self.drawing
@@ -148,8 +175,9 @@ class Session(QObject):
         self._request_answer()
 
     def select(self, position: int) -> None:
-        self.selected = position
-        self.answer_changed.emit()
+        if position < len(self.answer.symbols):
+            self.selected = position
+            self.answer_changed.emit()
 
     def select_next(self, step: int) -> None:
         """Go to the next or previous digit of a number, past signs and separators."""
@@ -157,9 +185,14 @@ class Session(QObject):
             place = digits.index(self.selected) if self.selected in digits else 0
             self.select(digits[(place + step) % len(digits)])
 
-    def _request_answer(self) -> None:
+    def _request_answer(self, quick: bool = False) -> None:
         self._requests += 1
+        self._rereader.cancel()
+        # A glance builds on the answer on screen, so that must be of this drawing's past.
+        self._glancing = quick and self.drawing.goes_on_from(self.answer.drawing)
         read = partial(self.setup.read, self.drawing, self.one_digit)
+        if self._glancing:
+            read = partial(self.setup.glance, self.drawing, self.answer, self.one_digit)
         self._reader.follow(lambda _: read(), partial(self._receive_answer, self._requests))
         if not self._patience.isActive():
             self._patience.start()
@@ -171,16 +204,18 @@ class Session(QObject):
             self.warned.emit(answer.store_problem)
         self._store_problem = answer.store_problem
         self._show_answer(answer if request > self._last_shown else self.answer)
+        self._last_shown = max(request, self._last_shown)
 
     def _show_answer(self, answer: Answer) -> None:
-        if len(answer.symbols) != len(self.answer.symbols):
+        was = self.answer
+        if answer.drawing is not was.drawing or len(answer.symbols) != len(was.symbols):
             self.selected = answer.first_choice
         self.answer = answer
         self.answer_changed.emit()
 
     def _fail_to_read(self, message: str) -> None:
         self.waiting = False
-        self._show_answer(Answer(self.drawing, self.setup))
+        self._show_answer(Answer(Drawing(), self.setup))
         self.warned.emit(message)
 
     def _lose_patience(self) -> None:

@@ -57,7 +57,9 @@ QPushButton:focus, QToolButton:focus { border-color: $ink; }
 QPushButton:checked, QToolButton:checked, QPushButton:pressed, QToolButton:pressed {
     background: $hover; border-color: $accent; color: $accent; }
 QPushButton:checked:focus, QToolButton:checked:focus { border-color: $ink; }
-QPushButton:disabled, QToolButton:disabled { background: $window; }
+QPushButton:disabled, QToolButton:disabled { background: $window; border-color: $line; }
+QToolButton:checked:disabled { color: $muted; }
+QScrollArea#settings { border: none; border-left: 1px solid $line; }
 QComboBox, QAbstractSpinBox, QLineEdit { min-height: 20px; }
 QSplitter::handle { background: transparent; }
 QStatusBar::item { border: none; }
@@ -158,4 +160,6 @@ def style_plot(plot: Any) -> None:
     """Make a pyqtgraph `PlotWidget` follow the theme from now on. Add its legend first."""
     plot.setMenuEnabled(False)
     plot.hideButtons()
+    menu = plot.getPlotItem().ctrlMenu  # made without a parent, so it would outlive the plot
+    menu.setParent(plot, menu.windowFlags())
     _PlotStyle(plot)

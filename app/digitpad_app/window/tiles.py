@@ -7,13 +7,14 @@ from PySide6.QtCore import (
     QEvent,
     QModelIndex,
     QPersistentModelIndex,
+    QPointF,
     QRect,
     QRectF,
     QSize,
     QStringListModel,
     Qt,
 )
-from PySide6.QtGui import QFont, QFontMetrics, QHelpEvent, QPainter, QPixmap
+from PySide6.QtGui import QFont, QFontMetrics, QHelpEvent, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QFrame,
@@ -26,12 +27,14 @@ from PySide6.QtWidgets import (
 
 from digitpad.arrays import Array
 from digitpad_app.window import theme
-from digitpad_app.window.pictures import draw_badge, draw_card, pixmap
+from digitpad_app.window.pictures import bitmap_image, draw_badge, draw_card, pixmap
 from digitpad_app.window.widgets import tooltip
 
 _GAP = 6
 _PADDING = 6
-_FACES_KEPT = 400
+_FACES_KEPT = 100
+_FADED = 0.3
+_SELECTED = QStyle.StateFlag.State_Selected
 
 
 @dataclass(frozen=True)
@@ -59,12 +62,13 @@ class _TilePainter(QStyledItemDelegate):
         self._line = self._metrics.height() + 2
         self._footers = footers
         self._faces: dict[tuple[object, ...], QPixmap] = {}
-        self.set_side(64)
+        self.set_size(64, self.cell_for(64))
 
-    def set_side(self, side: int) -> None:
-        self._side = side
-        self.cell = self.cell_for(side)
+    def set_size(self, side: int, cell: QSize) -> None:
+        self._side, self.cell = side, cell
         self._card = self.cell - QSize(_GAP, _GAP)
+        self._picture = QRectF((self._card.width() - side) // 2, _PADDING, side, side)
+        self._caption = self._text_line(0)
         self.forget_faces()
 
     def cell_for(self, side: int) -> QSize:
@@ -88,23 +92,30 @@ class _TilePainter(QStyledItemDelegate):
     ) -> None:
         assert self.tile_at
         tile, box = self.tile_at(index.row()), option.rect
-        selected = bool(option.state & QStyle.StateFlag.State_Selected)
+        selected = _SELECTED in option.state
         painter.drawPixmap(box.topLeft(), self._face(tile, selected))
+        place = self._picture.translated(box.topLeft())
+        painter.setOpacity(_FADED if tile.faded else 1)
+        if tile.pixels.dtype == bool:
+            painter.drawImage(place, bitmap_image(tile.pixels))
+        else:
+            picture = pixmap(tile.pixels, self._side, self._view.devicePixelRatioF())
+            corner = place.center() - QRectF(QPointF(), picture.deviceIndependentSize()).center()
+            painter.drawPixmap(corner, picture)
+        painter.setOpacity(1)
         if tile.caption:
             painter.setFont(self._font)
             painter.setPen(theme.colours().ink)
-            place = self._text_line(0).translated(box.topLeft())
-            painter.drawText(place, _RIGHT, tile.caption)
+            painter.drawText(self._caption.translated(box.topLeft()), _RIGHT, tile.caption)
 
     def _text_line(self, number: int) -> QRect:
         top = _PADDING + self._side + 3 + number * self._line
         return QRect(_PADDING, top, self._card.width() - 2 * _PADDING, self._line)
 
     def _face(self, tile: Tile, selected: bool) -> QPixmap:
-        """All of a tile but its caption, which changes with every move of the pen."""
+        """A tile without its picture and caption, which change with every move of the pen."""
         ratio = self._view.devicePixelRatioF()
-        looks = (tile.label, tile.footer, bool(tile.caption), tile.own, tile.faded, selected, ratio)
-        key = (tile.pixels.tobytes(), *looks)
+        key = (tile.label, tile.footer, bool(tile.caption), tile.own, tile.faded, selected, ratio)
         if key not in self._faces:
             if len(self._faces) >= _FACES_KEPT:
                 del self._faces[next(iter(self._faces))]
@@ -120,9 +131,7 @@ class _TilePainter(QStyledItemDelegate):
             edge = colours.accent if selected else colours.good if tile.own else None
             card = QRectF(0, 0, self._card.width(), self._card.height())
             draw_card(painter, card, edge, 3 if selected else 2 if tile.own else 1)
-            painter.setOpacity(0.3 if tile.faded else 1)
-            left = (self._card.width() - self._side) // 2
-            painter.drawPixmap(left, _PADDING, pixmap(tile.pixels, self._side, ratio))
+            painter.setOpacity(_FADED if tile.faded else 1)
             painter.setFont(self._font)
             self._paint_badge(painter, tile)
             if self._footers:
@@ -166,28 +175,39 @@ class TileView(QListView):
         self.verticalScrollBar().setSingleStep(24)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.viewport().setAutoFillBackground(False)
-        self.set_side(side)
+        self._sides: tuple[int, ...] = (side,)
         theme.changed.connect(self._restyle)
 
-    def set_side(self, side: int) -> None:
-        """The pictures' size. Multiples of 32 keep a bitmap's pixels square."""
-        self._painter.set_side(side)
-        self.setGridSize(self._painter.cell)
+    def allow_sides(self, *sides: int) -> None:
+        """Use the first of these picture sizes at which all tiles are in view, or else the last."""
+        self._sides = sides
 
     def fit_side(self, count: int, sides: tuple[int, ...]) -> None:
-        """Take the first of `sides` at which `count` tiles need no scrolling, or else the last."""
+        self.allow_sides(*sides)
+        self._fit_cells()
+
+    def _fit_cells(self) -> None:
+        """The tiles widen to fill each row."""
         width = self.width() - self.verticalScrollBar().sizeHint().width() - 2
-        for side in sides:
+        for side in self._sides:
             cell = self._painter.cell_for(side)
-            if (width // cell.width()) * (self.height() // cell.height()) >= count:
+            columns = max(width // cell.width(), 1)
+            if columns * (self.height() // cell.height()) >= self.count():
                 break
+        cell.setWidth(max(width // columns, cell.width()))
         if cell != self.gridSize():
-            self.set_side(side)
+            self._painter.set_size(side, cell)
+            self.setGridSize(cell)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_cells()
+        super().resizeEvent(event)
 
     def show_tiles(self, names: list[str], tile_at: Callable[[int], Tile]) -> None:
         """`names` are what a screen reader says; `tile_at(row)` is called as tiles come in view."""
         self._painter.tile_at = tile_at
         self._names.setStringList(names)
+        self._fit_cells()
 
     def count(self) -> int:
         return self._names.rowCount()

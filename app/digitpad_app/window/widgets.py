@@ -4,7 +4,7 @@ from collections.abc import Callable
 from html import escape
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QPalette
+from PySide6.QtGui import QAction, QKeySequence, QPalette, QShortcut
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -148,3 +148,11 @@ def flexible(text: QLabel, lines: int = 1) -> QLabel:
     if lines > 1:
         text.setAlignment(Qt.AlignmentFlag.AlignTop)
     return text
+
+
+def bind_keys(widget: QWidget, action: Callable[[], object], *keys: str) -> None:
+    """Keys that work only while `widget` itself has the focus."""
+    shortcut = QShortcut(widget)
+    shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
+    shortcut.setKeys([QKeySequence(key) for key in keys])
+    shortcut.activated.connect(action)

@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
@@ -26,6 +27,7 @@ Box = tuple[float, float, float, float]
 _LIGHTEST_TOUCH = 0.4  # of the full width: a line never breaks, however softly it is drawn
 _BACKDROP_SHARE = 0.86  # of the pad, which leaves room to draw around an image
 _MOST_ZOOM = 2.0
+_POINTS_A_PIECE = 24
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,11 @@ class Stroke:
             for x, y, pressure in self.points[start:]
         ]
 
+    def box(self) -> Box:
+        xs, ys, _ = zip(*self.points, strict=True)
+        reach = self.width / 2
+        return min(xs) - reach, min(ys) - reach, max(xs) + reach, max(ys) + reach
+
 
 @dataclass(frozen=True, eq=False)
 class Drawing:
@@ -51,6 +58,17 @@ class Drawing:
     @property
     def is_empty(self) -> bool:
         return not self.strokes and self.backdrop is None
+
+    def goes_on_from(self, earlier: "Drawing") -> bool:
+        """Whether this is `earlier` after the pen has gone further, or drawn more strokes."""
+        count = len(earlier.strokes)
+        if self.backdrop is not earlier.backdrop or len(self.strokes) < max(count, 1):
+            return False
+        if count == 0:
+            return True
+        was, now = earlier.strokes[-1], self.strokes[count - 1]
+        grown = Stroke(now.points[: len(was.points)], now.width, now.erases) == was
+        return grown and earlier.strokes[:-1] == self.strokes[: count - 1]
 
     def with_stroke(self, stroke: Stroke) -> "Drawing":
         return replace(self, strokes=(*self.strokes, stroke))
@@ -85,6 +103,16 @@ def box_on_pad(drawing: Drawing, box: Box) -> Box:
     return x + box[0] * scale, y + box[1] * scale, x + box[2] * scale, y + box[3] * scale
 
 
+def ink_box(drawing: Drawing, ink: Ink) -> Box:
+    """The part of the pad that `ink`, which is `rasterise(drawing)`, covers."""
+    return box_on_pad(drawing, Image.fromarray(ink).getbbox() or (0, 0, 0, 0))
+
+
+def union(boxes: Iterable[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
 def bridge(start: Disc, end: Disc) -> list[tuple[float, float]]:
     """The four corners of the band that joins two discs."""
     (x0, y0, r0), (x1, y1, r1) = start, end
@@ -110,8 +138,9 @@ def rasterise(drawing: Drawing) -> Ink:
         fitted = Image.fromarray(drawing.backdrop).resize(size, Image.Resampling.BILINEAR)
         image.paste(fitted, (left, top))
     for stroke in drawing.strokes:
-        if stroke.points:
-            corner, mask = _stroke_mask(stroke, zoom)
+        for start in range(0, len(stroke.points), _POINTS_A_PIECE):
+            piece = Stroke(stroke.points[start : start + _POINTS_A_PIECE + 1], stroke.width)
+            corner, mask = _stroke_mask(piece, zoom)
             image.paste(0 if stroke.erases else 255, corner, mask)
     return np.asarray(image)
 
@@ -124,7 +153,7 @@ def _zoom(drawing: Drawing) -> float:
     return min(max(int(drawing.backdrop.shape[1]) / (right - left), 1.0), _MOST_ZOOM)
 
 
-@lru_cache(maxsize=32)  # while the pen moves, only the newest stroke is traced again
+@lru_cache(maxsize=128)  # while the pen moves, only the newest piece is traced again
 def _stroke_mask(stroke: Stroke, zoom: float) -> tuple[tuple[int, int], Image.Image]:
     discs = np.array(stroke.discs()) * zoom
     centres, reach = discs[:, :2], discs[:, 2].max() + 1

@@ -69,8 +69,7 @@ class GuidedRound(QWidget):
 
     def keep(self) -> None:
         session = self._session
-        erased = session.answer.drawing is session.drawing and not session.answer.symbols
-        if session.drawing.is_empty or erased:
+        if session.is_blank:
             session.told.emit(f"Draw a {self.wanted} first.")
         else:
             self._go_on(Offer(session, self._writer))
@@ -84,7 +83,7 @@ class GuidedRound(QWidget):
             if offer:
                 session.change_samples(partial(offer.keep_as, label if forward else None))
             offers.append(offer) if forward else offers.pop()
-            session.show_drawing(drawing)
+            session.put_drawing(drawing)
             self._show_state()
 
         back = partial(move, False, session.drawing)

@@ -26,6 +26,7 @@ from digitpad_app.window.widgets import describe
 
 _BOX_MARGIN = 5
 _TAG_SIDE = 20
+_INSIDE_THE_BAND = (0.3, 0.3, -0.3, -0.3)  # soft edges that are painted twice look like beads
 
 
 def _rect(box: Box) -> QRectF:
@@ -43,7 +44,7 @@ def paint_stroke(painter: QPainter, stroke: Stroke, ink: QColor, start: int = 0)
     discs, touched = stroke.discs(start), QRectF()
     for x, y, radius in discs:
         tip = QRectF(x - radius, y - radius, 2 * radius, 2 * radius)
-        painter.drawEllipse(tip)
+        painter.drawEllipse(tip.adjusted(*_INSIDE_THE_BAND))
         touched |= tip
     for one, other in pairwise(discs):
         painter.drawConvexPolygon([QPointF(x, y) for x, y in bridge(one, other)])
@@ -69,10 +70,11 @@ class Pad(QWidget):
         super().__init__()
         self.invitation = "Draw a digit here"
         self._session = session
-        self._pen = Pen(session, self.to_pad, self._select_at)
+        self._pen = Pen(session, self.to_pad, self._digit_at)
         self._layer = QImage()
         self._on_layer: Drawing | None = None
         self._boxes: object = None
+        self._invites = session.is_blank
         describe(self, "Drawing pad")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(200, 150)
@@ -136,6 +138,7 @@ class Pad(QWidget):
         """Add to the layer if the pen has only gone further; otherwise paint it anew."""
         old, new = self._on_layer, self._session.drawing
         start = _first_new_point(old, new) if old and self.isVisible() else None
+        self._follow_invitation()
         if start is None:
             self._on_layer = None
             self.update()
@@ -147,7 +150,13 @@ class Pad(QWidget):
             touched = paint_stroke(painter, new.strokes[-1], QColor(theme.colours().ink), start)
         self.update(self.from_pad().mapRect(touched).toAlignedRect().adjusted(-1, -1, 1, 1))
 
+    def _follow_invitation(self) -> None:
+        if self._invites != self._session.is_blank:
+            self._invites = self._session.is_blank
+            self.update()
+
     def _follow_answer(self) -> None:
+        self._follow_invitation()
         symbols = self._session.answer.symbols
         looks = [(symbol.text, symbol.box, symbol.unsure) for symbol in symbols]
         boxes = (looks, self._session.selected) if len(symbols) > 1 else None
@@ -165,18 +174,16 @@ class Pad(QWidget):
         top = max(box.top() - _TAG_SIDE - 2, self.paper().top() + 2)
         return QRectF(box.center().x() - _TAG_SIDE / 2, top, _TAG_SIDE, _TAG_SIDE)
 
-    def _select_at(self, point: QPointF) -> bool:
-        """A tap in a digit's box selects it. Anywhere else it is a dot."""
-        place = self.from_pad().map(point)
-        symbols = self._session.answer.symbols
-        if len(self._session.answer.digits) < 2:
-            return False
-        for position, box in enumerate(self._symbol_boxes()):
-            inside = box.adjusted(_BOX_MARGIN, 0, -_BOX_MARGIN, 0).contains(place)
-            if symbols[position].prediction and (inside or self._tag(box).contains(place)):
-                self._session.select(position)
-                return True
-        return False
+    def _digit_at(self, place: QPointF) -> int | None:
+        """A tap on a digit of a number selects it. Anywhere else it is a dot."""
+        digits, boxes = self._session.answer.digits, self._symbol_boxes()
+        for position in digits if len(digits) > 1 else ():
+            box = boxes[position]
+            if box.adjusted(_BOX_MARGIN, 0, -_BOX_MARGIN, 0).contains(place):
+                return position
+            if self._tag(box).contains(place):
+                return position
+        return None
 
     def paintEvent(self, event: QPaintEvent) -> None:
         drawing, colours = self._session.drawing, theme.colours()
@@ -188,7 +195,7 @@ class Pad(QWidget):
             painter.setClipRect(paper.adjusted(2, 2, -2, -2))
             painter.drawImage(0, 0, self._layer)
             self._paint_boxes(painter)
-            if drawing.is_empty:
+            if self._invites:
                 font = painter.font()
                 font.setPixelSize(max(paper.height() // 17, 13))
                 painter.setFont(font)
@@ -222,12 +229,9 @@ class Pad(QWidget):
 
 def _first_new_point(old: Drawing, new: Drawing) -> int | None:
     """Where `new` goes on from `old`, as a position in its last stroke; None if it does not."""
-    if old.is_empty or not new.strokes or old.backdrop is not new.backdrop:
+    added = len(new.strokes) - len(old.strokes)
+    if not new.goes_on_from(old):
         return None
-    if old.strokes == new.strokes[:-1]:
-        return 0
-    if not old.strokes or old.strokes[:-1] != new.strokes[:-1]:
-        return None
-    was, now = old.strokes[-1], new.strokes[-1]
-    grown = Stroke(now.points[: len(was.points)], now.width, now.erases) == was
-    return len(was.points) - 1 if grown else None
+    if added == 0:
+        return len(old.strokes[-1].points) - 1
+    return 0 if old.strokes == new.strokes[:-1] else None

@@ -12,6 +12,7 @@ from digitpad_app.window.state import Session
 
 _ERASER_WIDTHS = 2.5
 _SHORTEST_STEP = 1.5  # pad units: closer samples add work and no shape
+_TAP_REACH = 5.0
 _ECHO_MS = 150
 _ECHO_REACH = 4.0
 _TIP = Qt.MouseButton.LeftButton
@@ -28,12 +29,14 @@ class Pen:
         self,
         session: Session,
         to_pad: Callable[[QPointF], QPointF],
-        tapped: Callable[[QPointF], bool],
+        digit_at: Callable[[QPointF], int | None],
     ) -> None:
-        self._session, self._to_pad, self._tapped = session, to_pad, tapped
+        self._session, self._to_pad, self._digit_at = session, to_pad, digit_at
         self._stroke: Stroke | None = None
         self._before = self._shown = Drawing()
         self._by_tablet = False
+        self._tapped: int | None = None
+        """The digit of a number that the pen has touched, until it moves and so draws."""
         self._last_stroke: Stroke | None = None
         self._last_by_tablet = False
         self._lifted_at = 0
@@ -96,11 +99,14 @@ class Pen:
         on_paper = 0 <= point[0] <= PAD_SIZE[0] and 0 <= point[1] <= PAD_SIZE[1]
         if on_paper and not (erases and self._session.drawing.is_empty):
             self._before, self._by_tablet = self._session.drawing, by_tablet
+            self._tapped = None if erases else self._digit_at(event.position())
             self._show(Stroke((point,), self.width(erases), erases))
 
     def _move(self, event: QMouseEvent | QTabletEvent, pressure: float) -> None:
         if self._is_drawing() and self._stroke:
             point, points = self._point(event, pressure), self._stroke.points
+            if math.dist(point[:2], points[0][:2]) > _TAP_REACH:
+                self._tapped = None
             if math.dist(point[:2], points[-1][:2]) >= _SHORTEST_STEP:
                 self._show(replace(self._stroke, points=(*points, point)))
 
@@ -108,10 +114,9 @@ class Pen:
         stroke = self._stroke
         if not (self._is_drawing() and stroke):
             return
-        x, y, _ = stroke.points[0]
-        still = all(math.dist((x, y), point[:2]) < _ECHO_REACH for point in stroke.points)
-        if still and not stroke.erases and self._tapped(QPointF(x, y)):
-            self._drop()
+        if self._tapped is not None:
+            self._stroke = None
+            self._session.select(self._tapped)
             return
         self._stroke, self._last_stroke, self._last_by_tablet = None, stroke, self._by_tablet
         self._lifted_at = event.timestamp()
@@ -124,9 +129,11 @@ class Pen:
         return self._stroke is not None
 
     def _show(self, stroke: Stroke) -> None:
-        self._stroke, self._shown = stroke, self._before.with_stroke(stroke)
-        self._session.show_drawing(self._shown)
+        self._stroke, self._shown = stroke, self._before
+        if self._tapped is None:
+            self._shown = self._before.with_stroke(stroke)
+            self._session.show_drawing(self._shown)
 
     def _drop(self) -> None:
         self._stroke = None
-        self._session.show_drawing(self._before)
+        self._session.put_drawing(self._before)

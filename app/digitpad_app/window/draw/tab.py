@@ -1,9 +1,10 @@
 """The pad on the left, and the answer with its reasons on the right."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QAction, QColor, QPalette
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtGui import QAction, QColor, QPalette, QResizeEvent
+from PySide6.QtWidgets import QWidget
 
+from digitpad.ink.strokes import PAD_SIZE
 from digitpad_app.window import theme
 from digitpad_app.window.draw.documents import Documents
 from digitpad_app.window.draw.guided_round import GuidedRound
@@ -16,6 +17,7 @@ from digitpad_app.window.state import Session
 from digitpad_app.window.widgets import STRETCH, column, flexible, label, panel, row, tool_button
 
 _QUIET_BEFORE_SPEAKING_MS = 600
+_PAD_SHARE = 0.56
 
 
 class DrawTab(QWidget):
@@ -57,13 +59,25 @@ class DrawTab(QWidget):
         source.addStrut(self.one_digit.sizeHint().height())
         left = column(tools, self.pad, source, self.digits, self.round, self.note)
         left.setStretchFactor(self.pad, 1)
-        self.splitter = QSplitter(childrenCollapsible=False, handleWidth=theme.SPACING)
-        self.splitter.addWidget(panel(left))
-        self.splitter.addWidget(self.view)
-        self.splitter.setSizes([5650, 4350])
-        layout = row(self.splitter)
+        left.addStretch()
+        self._left = panel(left)
+        layout = row(self._left, self.view)
+        layout.setStretch(0, 100)
+        layout.setStretch(1, 1)
+        layout.setSpacing(theme.SPACING)
         layout.setContentsMargins(theme.SPACING, theme.SPACING, theme.SPACING, 0)
         self.setLayout(layout)
+        self._around_pad = self._left.sizeHint().height() - self.pad.sizeHint().height()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The left column is as wide as the pad, which keeps its shape."""
+        shape = PAD_SIZE[0] / PAD_SIZE[1]
+        tallest = self.height() - theme.SPACING - self._around_pad
+        width = max(
+            min(tallest * shape, self.width() * _PAD_SHARE), self._left.minimumSizeHint().width()
+        )
+        self._left.setMaximumWidth(int(width))
+        self.pad.setMaximumHeight(int(width / shape) + 1)
 
     def _follow_drawing(self) -> None:
         if self._note[0]:

@@ -29,7 +29,8 @@ class Offer:
         self.label: str | None = None
         self._setup, self._writer = session.setup, writer
         self._one_digit = session.one_digit or writer is not None
-        current = session.answer.drawing is self.drawing and writer is None
+        read = session.answer.drawing is self.drawing and not session.answer.provisional
+        current = read and session.symbol and writer is None
         self._answer = session.answer if current else None
         self._position = session.selected if current else None
         self._believed: str | None = None
@@ -53,9 +54,11 @@ class Offer:
 
     def _add(self, label: str) -> None:
         answer = self._answer or self._setup.read(self.drawing, self._one_digit)
+        self._answer = None  # an undo step need not keep its ink
         if not answer.symbols:
             raise InputError("There is no ink to teach.")
-        symbol = answer.symbols[answer.first_choice if self._position is None else self._position]
+        known = self._position is not None and self._position < len(answer.symbols)
+        symbol = answer.symbols[(self._position or 0) if known else answer.first_choice]
         if symbol.prediction is None:
             raise InputError(f"The selected mark is read as “{symbol.text}”. Select a digit.")
         strokes = self.drawing if len(answer.symbols) == 1 and self.drawing.strokes else None
@@ -75,7 +78,7 @@ class Teacher(QObject):
 
     def teach(self, label: str) -> None:
         session = self._session
-        if session.drawing.is_empty:
+        if session.is_blank:
             self.noted.emit("Draw a digit first, then say what it is.", False)
             return
         offer = self._offer()

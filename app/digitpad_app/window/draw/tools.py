@@ -17,6 +17,7 @@ class WidthSlider(QSlider):
         super().__init__(Qt.Orientation.Horizontal)
         self._session = session
         self.setRange(PEN_WIDTHS[0], PEN_WIDTHS[-1])
+        self.setMinimumWidth(40)
         self.setMaximumWidth(110)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         describe(self, "Pen width", "Pen width. A thinner pen leaves room for a long number.")

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, Qt
-from PySide6.QtGui import QAction, QKeySequence, QShortcut
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractItemView, QComboBox, QWidget
 
 from digitpad.arrays import Array
@@ -22,6 +22,7 @@ from digitpad_app.window.state import Session
 from digitpad_app.window.tasks import Worker
 from digitpad_app.window.tiles import Tile, TileView
 from digitpad_app.window.widgets import (
+    bind_keys,
     button,
     choice_box,
     column,
@@ -68,9 +69,7 @@ class ExemplarsTab(QWidget):
         self.portraits.list.clicked.connect(self._choose_portrait)
         self.portraits.list.activated.connect(self._choose_portrait)
         self.grid.selectionModel().selectionChanged.connect(self._enable_buttons)
-        shortcut = QShortcut(self.grid, context=Qt.ShortcutContext.WidgetShortcut)
-        shortcut.setKeys([QKeySequence("Delete"), QKeySequence("Backspace")])
-        shortcut.activated.connect(self._delete)
+        bind_keys(self.grid, self._delete, "Delete", "Backspace")
         self._loader.failed.connect(session.warned)
         session.samples_changed.connect(self._mark_stale)
         session.train_changed.connect(self._mark_stale)

@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QModelIndex, QSize, Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QHeaderView, QTableView, QWidget
 
 from digitpad.progress import Progress
@@ -19,6 +18,7 @@ from digitpad_app.window.state import Session
 from digitpad_app.window.tasks import Worker
 from digitpad_app.window.widgets import (
     ProgressRow,
+    bind_keys,
     button,
     column,
     describe,
@@ -94,14 +94,9 @@ class FolderTab(QWidget):
         describe(table, "Files and their answers")
         table.selectionModel().currentRowChanged.connect(self._inspect)
         table.doubleClicked.connect(self._open_unless_editing)
-        for keys, action in (
-            (("Return", "Enter"), self._open_row),
-            (("F2",), self._edit_row),
-            (("Delete", "Backspace"), partial(self._correct, "")),
-        ):
-            shortcut = QShortcut(table, context=Qt.ShortcutContext.WidgetShortcut)
-            shortcut.setKeys([QKeySequence(key) for key in keys])
-            shortcut.activated.connect(action)
+        bind_keys(table, self._open_row, "Return", "Enter")
+        bind_keys(table, self._edit_row, "F2")
+        bind_keys(table, partial(self._correct, ""), "Delete", "Backspace")
 
     def _lay_out(self) -> None:
         again = button("Read again", self._read, "Read the files anew, with what you have taught.")

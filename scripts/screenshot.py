@@ -1,0 +1,106 @@
+"""Make the README's pictures by drawing in the real window.
+
+python scripts/screenshot.py [FOLDER]      default: docs/images
+"""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
+
+from digitpad_app.window.launch import open_window
+from digitpad_app.window.tasks import wait_for_threads
+
+ROOT = Path(__file__).parents[1]
+sys.path.insert(0, str(ROOT / "tests"))
+
+from support.window import evenly, paths_of, press, send_mouse, settle  # noqa: E402
+
+SIZE = (1180, 640)
+POINTS_A_FRAME = 9
+FRAME_MS = 70
+# An open-topped 9 with a straight tail, which many people write and many would read as a 4.
+HOOK = [(262, 128), (240, 170), (236, 215), (262, 245), (310, 243), (356, 205), (382, 130)]
+ODD_NINE = [*HOOK, (374, 210), (366, 290), (358, 370)]
+
+
+class Film:
+    def __init__(self, window):
+        self.window, self.frames, self.durations = window, [], []
+
+    def picture(self):
+        settle(self.window)
+        image = self.window.grab().toImage().convertToFormat(QImage.Format.Format_RGBA8888)
+        size = (image.width(), image.height())
+        return Image.frombytes("RGBA", size, bytes(image.constBits())).convert("RGB")
+
+    def hold(self, milliseconds):
+        self.frames.append(self.picture())
+        self.durations.append(milliseconds)
+
+    def draw(self, paths, points_a_frame=POINTS_A_FRAME):
+        pad = self.window.draw.pad
+        for path in paths:
+            send_mouse(pad, QEvent.Type.MouseButtonPress, path[0])
+            for count, point in enumerate(path[1:], 1):
+                send_mouse(pad, QEvent.Type.MouseMove, point)
+                if count % points_a_frame == 0:
+                    self.hold(FRAME_MS)
+            send_mouse(pad, QEvent.Type.MouseButtonRelease, path[-1])
+
+    def save(self, path):
+        """One palette for all frames, so that each stores only what has changed."""
+        sheet = Image.new("RGB", (SIZE[0], SIZE[1] * 4))
+        longest = sorted(range(len(self.frames)), key=lambda place: -self.durations[place])
+        for row, place in enumerate(longest[:4]):
+            sheet.paste(self.frames[place], (0, SIZE[1] * row))
+        palette = sheet.quantize(255, Image.Quantize.FASTOCTREE)
+        first, *rest = (f.quantize(palette=palette, dither=Image.Dither.NONE) for f in self.frames)
+        first.save(path, save_all=True, append_images=rest, duration=self.durations, loop=0)
+
+
+def perform(window, folder):
+    film = Film(window)
+    film.hold(900)
+    film.draw(paths_of("7", seed=4))
+    film.picture().save(folder / "window.png", optimize=True)
+    film.hold(1600)
+    window.draw.view.neighbours.select_row(0)
+    film.hold(1600)
+
+    press(window, "Delete")
+    film.draw([evenly(ODD_NINE)])
+    film.hold(1500)
+    press(window, "9")
+    film.hold(2400)
+
+    press(window, "Delete")
+    film.draw(paths_of("2027", seed=2), 2 * POINTS_A_FRAME)
+    film.hold(2400)
+    film.save(folder / "demo.gif")
+
+
+def main():
+    folder = Path(sys.argv[1]) if len(sys.argv) > 1 else ROOT / "docs" / "images"
+    folder.mkdir(parents=True, exist_ok=True)
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    application = QApplication([])
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["DIGITPAD_HOME"] = home
+        window = open_window()
+        window.set_theme("light")
+        window.resize(*SIZE)
+        window.activateWindow()
+        perform(window, folder)
+        window.close()
+        wait_for_threads()
+    application.quit()
+
+
+if __name__ == "__main__":
+    main()
