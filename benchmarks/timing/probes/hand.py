@@ -19,21 +19,23 @@ class Hand:
     def __init__(self, window):
         self.session, self._pad = window.session, window.draw.findChild(Pad)
         self.ink_waits, self.answer_waits = [], []
-        self._unanswered = []
+        self._unpainted, self._unanswered = [], []
         self._alarm = QTimer(singleShot=True, timerType=Qt.TimerType.PreciseTimer)
-        self._due = time.perf_counter()
+        self._painted = self._due = time.perf_counter()
 
     def draw(self, path):
-        """One stroke. The next point is taken from `path` once the last one's ink is painted."""
+        """One stroke. Its first ink is painted before the second point is taken from `path`."""
         for place, point in enumerate(path):
             self._wait_until(self._due)
             self._send(QEvent.Type.MouseMove if place else QEvent.Type.MouseButtonPress, point)
             self._unanswered.append((self.session.drawing, self._due))
-            self._paint()
-            self.ink_waits.append(time.perf_counter() - self._due)
+            self._unpainted.append(self._due)
             self._due += _SECONDS_BETWEEN_EVENTS
+            if self._due > self._painted:  # Qt too delivers all waiting events before it paints
+                self._paint()
         self._send(QEvent.Type.MouseButtonRelease, point)
         self._unanswered.append((self.session.drawing, time.perf_counter()))
+        self._paint()
 
     def scribble_until(self, done):
         """Draw without lifting the pen. Returns the longest wait for ink."""
@@ -59,9 +61,11 @@ class Hand:
         answered = self.session.answer.drawing if self.session.answer.symbols else None
         for _ in range(2):  # a plot asks for its repaint only in the first round
             QApplication.processEvents()
+        now = self._painted = time.perf_counter()
+        self.ink_waits += [now - due for due in self._unpainted]
+        self._unpainted.clear()
         covered = [n for n, (drawing, _) in enumerate(self._unanswered, 1) if drawing is answered]
         if covered:
-            now = time.perf_counter()
             self.answer_waits += [now - due for _, due in self._unanswered[: covered[-1]]]
             del self._unanswered[: covered[-1]]
 
