@@ -32,8 +32,10 @@ def evenly(corners):
     ).tolist()
 
 
-def drawing_of_text(text):
-    return Drawing(tuple(Stroke(tuple((x, y, 1) for x, y in path), 14) for path in paths_of(text)))
+def drawing_of_text(text, height=260):
+    return Drawing(
+        tuple(Stroke(tuple((x, y, 1) for x, y in path), 14) for path in paths_of(text, 0, height))
+    )
 
 
 def send_mouse(pad, kind, point):

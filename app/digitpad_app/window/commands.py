@@ -145,8 +145,8 @@ MENUS: dict[str, list[list[Command]]] = {
                     "Write each digit a few times, and see what that gains.",
                     lambda w: not w.draw.round.wanted),
             Command("round_next", "&Next digit of the round", lambda w: w.draw.round.keep(),
-                    ("Return", "Enter"), enabled=lambda w: bool(w.draw.round.wanted),
-                    pad_only=True),
+                    ("Return", "Enter"), pad_only=True,
+                    enabled=lambda w: _shows_pad(w) and bool(w.draw.round.wanted)),
         ],
         [
             Command("export", "&Export my samples…", lambda w: w.exchange.ask_to_export(),

@@ -17,9 +17,9 @@ SOURCE_NAMES = {
 }
 
 
-def distance_text(distance: float) -> str:
-    """Counts stay whole, and nothing takes more than five characters."""
-    if distance >= 100 or distance.is_integer():
+def distance_text(distance: float, unit: str = "") -> str:
+    """Counts of pixels stay whole, and nothing takes more than five characters."""
+    if distance >= 100 or distance == 0 or (unit == "pixels" and distance.is_integer()):
         return f"{distance:.0f}"
     return f"{distance:.{3 if distance < 1 else 2 if distance < 10 else 1}f}"
 
@@ -39,7 +39,7 @@ class NeighboursView(TileView):
         selected = self.selected_rows()
         self.neighbours = neighbours
         names = [_description(neighbour, unit) for neighbour in neighbours]
-        self.show_tiles(names, lambda rank: _tile(neighbours[rank], names[rank]))
+        self.show_tiles(names, lambda rank: _tile(neighbours[rank], unit, names[rank]))
         if selected and selected[0] < len(neighbours):
             self.select_row(selected[0])
         elif selected:
@@ -61,19 +61,19 @@ class NeighboursView(TileView):
 
 def _description(neighbour: Neighbour, unit: str) -> str:
     source = SOURCE_NAMES[neighbour.source]
-    text = f"{neighbour.label} ({source}), at {distance_text(neighbour.distance)} {unit}"
+    text = f"{neighbour.label} ({source}), at {distance_text(neighbour.distance, unit)} {unit}"
     if neighbour.source == "taught":
-        measured = distance_text(neighbour.distance / TAUGHT_SCALE)
+        measured = distance_text(round(neighbour.distance / TAUGHT_SCALE, 6), unit)
         text += f". Your samples count as nearer: {measured} \u00d7 {TAUGHT_SCALE:g}"
     return text
 
 
-def _tile(neighbour: Neighbour, description: str) -> Tile:
+def _tile(neighbour: Neighbour, unit: str, description: str) -> Tile:
     own = neighbour.source == "taught"
     return Tile(
         neighbour.bitmap,
         neighbour.label,
-        caption=distance_text(neighbour.distance),
+        caption=distance_text(neighbour.distance, unit),
         footer=SOURCE_NAMES[neighbour.source] + (f" \u00d7{TAUGHT_SCALE:g}" if own else ""),
         tip=f"{description}\n{neighbour.id}",
         own=own,

@@ -25,6 +25,7 @@ class Colours:
     paper: str
     ink: str
     muted: str
+    faint: str
     line: str
     hover: str
     accent: str
@@ -36,10 +37,12 @@ class Colours:
 _LIGHT = Colours(
     window="#f1f2f5", paper="#ffffff", ink="#1b1f27", muted="#5d6573", line="#d3d7de",
     hover="#e2e6ed", accent="#1f66c9", good="#1a7345", doubt="#975a00", bad="#b8291c",
+    faint="#a2a8b3",
 )  # fmt: skip
 _DARK = Colours(
     window="#1c1f25", paper="#292d35", ink="#eceef2", muted="#a3abb9", line="#434955",
     hover="#373d48", accent="#6cabff", good="#62cf97", doubt="#f2b64f", bad="#ff8c80",
+    faint="#6b7280",
 )  # fmt: skip
 
 _STYLE = Template("""
@@ -58,9 +61,36 @@ QPushButton:checked, QToolButton:checked, QPushButton:pressed, QToolButton:press
     background: $hover; border-color: $accent; color: $accent; }
 QPushButton:checked:focus, QToolButton:checked:focus { border-color: $ink; }
 QPushButton:disabled, QToolButton:disabled { background: $window; border-color: $line; }
-QToolButton:checked:disabled { color: $muted; }
+QToolButton:checked:disabled { color: $faint; }
 QScrollArea#settings { border: none; border-left: 1px solid $line; }
 QComboBox, QAbstractSpinBox, QLineEdit { min-height: 20px; }
+QCheckBox::indicator:unchecked {
+    width: 12px; height: 12px; border: 1px solid $muted; background: $paper; }
+QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
+QDialogButtonBox QPushButton { min-width: 64px; }
+QDialogButtonBox QPushButton:default { border-color: $accent; }
+QMenu { background: $paper; border: 1px solid $line; padding: 4px; }
+QMenu::item { padding: 4px 20px 4px 10px; border-radius: 4px; }
+QMenu::item:selected { background: $hover; }
+QMenu::item:disabled { color: $faint; }
+QMenu::separator { height: 1px; background: $line; margin: 4px 0; }
+QSlider { min-height: 18px; }
+QSlider::groove:horizontal { height: 4px; background: $line; border-radius: 2px; }
+QSlider::sub-page:horizontal:enabled { background: $accent; border-radius: 2px; }
+QSlider::handle:horizontal {
+    width: 12px; margin: -6px 0; border: 2px solid $accent; border-radius: 8px;
+    background: $paper; }
+QSlider::handle:horizontal:focus { background: $accent; }
+QSlider::handle:horizontal:disabled { border-color: $line; }
+QScrollBar { background: transparent; }
+QScrollBar:vertical { width: 10px; }
+QScrollBar:horizontal { height: 10px; }
+QScrollBar::handle {
+    background: $line; border-radius: 4px; margin: 1px; min-width: 8px; min-height: 32px; }
+QScrollBar::handle:horizontal { min-width: 32px; min-height: 8px; }
+QScrollBar::handle:hover { background: $muted; }
+QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+QScrollBar::add-page, QScrollBar::sub-page { background: transparent; }
 QSplitter::handle { background: transparent; }
 QStatusBar::item { border: none; }
 QToolTip { background: $paper; color: $ink; border: 1px solid $line; padding: 4px; }
@@ -130,10 +160,8 @@ def _palette(chosen: Colours) -> QPalette:
     ):
         for each in roles:
             palette.setColor(each, QColor(colour))
-    faded = QColor(chosen.muted)
-    faded.setAlphaF(0.6)
     for each in texts:
-        palette.setColor(QPalette.ColorGroup.Disabled, each, faded)
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(chosen.faint))
     return palette
 
 

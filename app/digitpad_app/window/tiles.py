@@ -7,6 +7,7 @@ from PySide6.QtCore import (
     QEvent,
     QModelIndex,
     QPersistentModelIndex,
+    QPoint,
     QPointF,
     QRect,
     QRectF,
@@ -34,6 +35,7 @@ _GAP = 6
 _PADDING = 6
 _FACES_KEPT = 100
 _FADED = 0.3
+_SMALLEST_TALL_SIDE = 48
 _SELECTED = QStyle.StateFlag.State_Selected
 
 
@@ -67,13 +69,30 @@ class _TilePainter(QStyledItemDelegate):
     def set_size(self, side: int, cell: QSize) -> None:
         self._side, self.cell = side, cell
         self._card = self.cell - QSize(_GAP, _GAP)
-        self._picture = QRectF((self._card.width() - side) // 2, _PADDING, side, side)
-        self._caption = self._text_line(0)
+        inside = QRect(QPoint(), self._card).adjusted(_PADDING, _PADDING, -_PADDING, -_PADDING)
+        below = inside.top() + side + 3
+        if self._is_compact(side):
+            self._picture = QRectF(_PADDING, _PADDING, side, side)
+            beside = inside.adjusted(side + 2, 0, 0, 0)
+            self._badge = QRect(beside.left(), _PADDING, beside.width(), self._line)
+            self._caption = self._badge.translated(0, self._line + 1)
+        else:
+            self._picture = QRectF((self._card.width() - side) // 2, _PADDING, side, side)
+            self._badge = self._caption = QRect(_PADDING, below, inside.width(), self._line)
+        self._footer = QRect(_PADDING, inside.bottom() + 2 - self._line, inside.width(), self._line)
         self.forget_faces()
 
+    def _is_compact(self, side: int) -> bool:
+        """The label and the caption stand beside a small picture, not under it."""
+        return self._footers and side < _SMALLEST_TALL_SIDE
+
     def cell_for(self, side: int) -> QSize:
-        width = max(side, self._metrics.horizontalAdvance("yours x0.00") * self._footers)
+        advance = self._metrics.horizontalAdvance
+        width = max(side, advance("yours x0.00") * self._footers)
         height = side + 2 + self._line * (1 + self._footers)
+        if self._is_compact(side):
+            width = max(width, side + 4 + advance("0.000"))
+            height = max(side, 2 * self._line) + self._line
         return QSize(width + 2 * _PADDING + _GAP, height + 2 * _PADDING + _GAP)
 
     def forget_faces(self) -> None:
@@ -108,10 +127,6 @@ class _TilePainter(QStyledItemDelegate):
             painter.setPen(theme.colours().ink)
             painter.drawText(self._caption.translated(box.topLeft()), _RIGHT, tile.caption)
 
-    def _text_line(self, number: int) -> QRect:
-        top = _PADDING + self._side + 3 + number * self._line
-        return QRect(_PADDING, top, self._card.width() - 2 * _PADDING, self._line)
-
     def _face(self, tile: Tile, selected: bool) -> QPixmap:
         """A tile without its picture and caption, which change with every move of the pen."""
         ratio = self._view.devicePixelRatioF()
@@ -137,15 +152,18 @@ class _TilePainter(QStyledItemDelegate):
             if self._footers:
                 painter.setOpacity(1)
                 painter.setPen(colours.good if tile.own else colours.muted)
-                line = self._text_line(1)
-                painter.drawText(line, _LEFT, self._elided(tile.footer, line.width()))
+                footer = self._elided(tile.footer, self._footer.width())
+                painter.drawText(self._footer, _LEFT, footer)
         return face
 
     def _paint_badge(self, painter: QPainter, tile: Tile) -> None:
-        badge = self._text_line(0)
-        room = badge.width() - (self._metrics.horizontalAdvance("0.000") if tile.caption else 0)
-        text = tile.label if len(tile.label) < 2 else self._elided(tile.label, room - 8)
+        badge, compact = QRect(self._badge), self._is_compact(self._side)
+        shared = bool(tile.caption) and not compact
+        room = badge.width() - shared * self._metrics.horizontalAdvance("0.000")
+        text = tile.label if len(tile.label) < 2 else self._elided(tile.label, room - 6)
         badge.setWidth(max(self._line, self._metrics.horizontalAdvance(text) + 6))
+        if compact:
+            badge.moveRight(self._badge.right())
         draw_badge(painter, QRectF(badge), tile.label, text)
 
     def _elided(self, text: str, width: int) -> str:
@@ -181,10 +199,6 @@ class TileView(QListView):
     def allow_sides(self, *sides: int) -> None:
         """Use the first of these picture sizes at which all tiles are in view, or else the last."""
         self._sides = sides
-
-    def fit_side(self, count: int, sides: tuple[int, ...]) -> None:
-        self.allow_sides(*sides)
-        self._fit_cells()
 
     def _fit_cells(self) -> None:
         """The tiles widen to fill each row."""

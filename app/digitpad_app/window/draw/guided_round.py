@@ -18,6 +18,7 @@ _DIGITS = "0123456789"
 
 class GuidedRound(QWidget):
     changed = Signal()
+    noted = Signal(str, bool)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -81,7 +82,8 @@ class GuidedRound(QWidget):
 
         def move(forward: bool, drawing: Drawing) -> None:
             if offer:
-                session.change_samples(partial(offer.keep_as, label if forward else None))
+                keep = partial(offer.keep_as, label if forward else None)
+                session.change_samples(keep, partial(self._note_contradiction, label))
             offers.append(offer) if forward else offers.pop()
             session.put_drawing(drawing)
             self._show_state()
@@ -90,6 +92,11 @@ class GuidedRound(QWidget):
         session.history.do(Step("Teach" if offer else "Skip", partial(move, True, Drawing()), back))
         if self.wanted is None:
             self._finish()
+
+    def _note_contradiction(self, label: str, other: str | None) -> None:
+        if other:
+            slip = "If that was a slip, Undo goes back to it."
+            self.noted.emit(f"That {label} looked like a {other} to its neighbours. {slip}", True)
 
     def _show_state(self) -> None:
         done, total = len(self._offers), len(self._asked)

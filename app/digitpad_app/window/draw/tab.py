@@ -43,6 +43,7 @@ class DrawTab(QWidget):
         session.answer_changed.connect(self._show_answer)
         self.documents.opened.connect(self._show_source)
         self.teacher.noted.connect(self._show_note)
+        self.round.noted.connect(self._show_note)
         self.round.changed.connect(self._show_round)
         theme.changed.connect(self._restyle)
         self.setFocusProxy(self.pad)
