@@ -42,8 +42,9 @@ def assert_same(found, expected):
     np.testing.assert_array_equal(found[1], expected[1])
 
 
+@pytest.mark.parametrize("distance", ["euclidean", "cosine"])
 @pytest.mark.parametrize("stored", VALUES)
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(
     seed=seeds,
     width=st.sampled_from([1, 2, 5, 32, 33, 64, 130]),
@@ -51,12 +52,13 @@ def assert_same(found, expected):
     k=st.sampled_from([1, 5, 50, 400]),
     arbitrary_cells=st.booleans(),
 )
-def test_pruning_by_cells_is_exact(stored, seed, width, asked, k, arbitrary_cells):
+def test_pruning_by_cells_is_exact(distance, stored, seed, width, asked, k, arbitrary_cells):
     rng = np.random.default_rng(seed)
     exemplars = VALUES[stored](rng, ROWS, width)[rng.integers(0, ROWS, ROWS)]
+    exemplars[1] = 0
     queries = np.vstack([VALUES[asked or stored](rng, QUERIES, width), exemplars[:2]])
     cells = 3 * rng.integers(0, 70, ROWS) if arbitrary_cells else None
-    index = Index(exemplars, "euclidean", labels=rng.integers(0, 3, ROWS), cells=cells)
+    index = Index(exemplars, distance, labels=rng.integers(0, 3, ROWS), cells=cells)
     scanned = index.search(queries, k)
 
     index.prepare()
@@ -130,8 +132,8 @@ def test_an_approximate_search_still_finds_k_exemplars():
     assert [len(set(found) - {-1}) for found in rows] == [900] * 3
 
 
-def test_only_euclidean_search_can_be_approximate():
-    with pytest.raises(InputError, match="needs the Euclidean distance"):
+def test_a_distance_without_cells_cannot_be_approximate():
+    with pytest.raises(InputError, match="needs the Euclidean or cosine distance"):
         Index(np.eye(3), "manhattan").search(np.eye(3), 1, probes=1)
 
 

@@ -160,8 +160,10 @@ def _minkowski_on_bytes(
 def _on_floats(
     kind: int, powers: Array, exemplars: Array, row: int, queries: Array, query: int, limit: float
 ) -> float:
-    if kind == HAMMING or kind == COSINE:  # noqa: SIM109 (a tuple is slower to compile)
-        return _unbounded_on_floats(kind, exemplars[row], queries[query])
+    if kind == HAMMING:
+        return _count_differing(exemplars[row], queries[query])
+    if kind == COSINE:
+        return _cosine(exemplars[row], queries[query])
     width = queries.shape[1]
     in_runs = width - width % _FLOAT_RUN
     bound = limit * limit * SLACK if kind == EUCLIDEAN else limit
@@ -204,16 +206,24 @@ def _minkowski_on_floats(p: float, x: Array, y: Array, widest_gap: float, limit:
 
 
 @step
-def _unbounded_on_floats(kind: int, x: Array, y: Array) -> float:
-    differing = xy = xx = yy = 0.0
+def _count_differing(x: Array, y: Array) -> float:
+    differing = 0
     for at in range(len(x)):
+        differing += x[at] != y[at]
+    return float(differing)
+
+
+@step
+def _cosine(x: Array, y: Array) -> float:
+    in_runs = len(x) - len(x) % _FLOAT_RUN
+    ab = aa = bb = fill(0.0, _FLOAT_RUN)
+    for at in range(0, in_runs, _FLOAT_RUN):
+        a, b = widen(load(x, at, _FLOAT_RUN), np.float64), load(y, at, _FLOAT_RUN)
+        ab, aa, bb = ab + a * b, aa + a * a, bb + b * b
+    xy, xx, yy = total(ab), total(aa), total(bb)
+    for at in range(in_runs, len(x)):
         value = np.float64(x[at])
-        differing += value != y[at]
-        xy += value * y[at]
-        xx += value * value
-        yy += y[at] * y[at]
-    if kind == HAMMING:
-        return differing
+        xy, xx, yy = xy + value * y[at], xx + value * value, yy + y[at] * y[at]
     if xx == 0 or yy == 0:
         return 1.0
     return 1.0 - math.copysign(math.sqrt(min(xy / xx * (xy / yy), 1.0)), xy)

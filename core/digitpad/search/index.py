@@ -12,6 +12,7 @@ from digitpad.search.cells import assign_cells
 from digitpad.search.distances import (
     BYTE_RUN,
     CHEBYSHEV,
+    COSINE,
     DISTANCES,
     EUCLIDEAN,
     MANHATTAN,
@@ -21,7 +22,7 @@ from digitpad.search.distances import (
 from digitpad.search.forms import Form, Forms, as_matrix, frozen
 from digitpad.search.panels import MAX_WIDTH
 from digitpad.search.planes import Planes
-from digitpad.search.pruning import Cells
+from digitpad.search.pruning import Cells, unit_vectors
 from digitpad.search.scan import Screen, scan
 from digitpad.search.shortlist import empty_shortlists
 
@@ -31,7 +32,7 @@ _ROWS_WORTH_A_LAYOUT = 2048
 _QUERIES_WORTH_A_LAYOUT = 256
 _FLOATS_WORTH_A_SCREEN = 32
 _BYTES_WORTH_A_SCREEN = 512
-_SMALLEST_BATCH = 32  # the pad asks for fewer at a time, and so never waits for a layout
+_SMALLEST_BATCH = 96  # reading the pad asks for fewer at a time, and so waits for no layout
 
 
 def check_count(value: object, name: str) -> int:
@@ -84,7 +85,9 @@ class Index:
         self._packed, self._assigned = packed, cells
         self._forms = Forms(self._vectors, self._kind, self._p, codes, packed)
         self._has_cells = (
-            self._kind == EUCLIDEAN and not packed and self._vectors.shape[1] <= MAX_WIDTH
+            self._kind in (EUCLIDEAN, COSINE)
+            and self._forms.bits is None
+            and self._vectors.shape[1] <= MAX_WIDTH
         )
         self._planes: Planes | None = None
         self._cells: Cells | None = None
@@ -156,7 +159,7 @@ class Index:
         self, form: Form, encoded: Array, queries: Array, k: int, probes: int | None
     ) -> tuple[Array, Array]:
         if self._cells is not None:
-            return self._cells.search(form, encoded, queries, k, probes)
+            return self._cells.search(form, encoded, self._in_space(queries), k, probes)
         if self._planes is not None and form.exemplars is self._forms.bits:
             return self._planes.search(form, encoded, k)
         return scan(form, encoded, k, self._screen.against(queries) if self._screen else None)
@@ -170,13 +173,18 @@ class Index:
             return width if width >= _FLOATS_WORTH_A_SCREEN else 0
         return width * 3 // 8 // BYTE_RUN * BYTE_RUN if width >= _BYTES_WORTH_A_SCREEN else 0
 
+    def _in_space(self, vectors: Array) -> Array:
+        """The points whose Euclidean distances rank them as this index's distance does."""
+        return unit_vectors(vectors) if self._kind == COSINE else vectors
+
     def _built_cells(self) -> Cells:
         if not self._has_cells:
             raise InputError(
-                "approximate search needs the Euclidean distance, "
-                f"on unpacked vectors of at most {MAX_WIDTH} features"
+                "approximate search needs the Euclidean or cosine distance, "
+                f"on at most {MAX_WIDTH} features that are not bits"
             )
         if self._cells is None:  # two threads at once would build the same thing twice, harmlessly
-            assigned = assign_cells(self._vectors) if self._assigned is None else self._assigned
-            self._cells = Cells(self._vectors, assigned)
+            points = self._in_space(self._vectors)
+            assigned = assign_cells(points) if self._assigned is None else self._assigned
+            self._cells = Cells(points, assigned)
         return self._cells

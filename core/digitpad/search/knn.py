@@ -17,8 +17,8 @@ class KNN:
     """Label each query by the vote of its `k` nearest exemplars.
 
     `metric` is hamming, jaccard, cosine, manhattan, euclidean, chebyshev or minkowski (with power
-    `p`), and `vote` is majority or distance. The search is exact unless `probes` limits a Euclidean
-    one to that many cells. After `fit`, `classes_` holds the sorted labels.
+    `p`), and `vote` is majority or distance. The search is exact unless `probes` limits it to
+    that many cells. After `fit`, `classes_` holds the sorted labels.
     """
 
     classes_: Array

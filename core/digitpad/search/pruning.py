@@ -4,6 +4,8 @@ An exemplar at distance r from its cell's centre c is at least |q - c| - r from 
 cell lists its exemplars from the rim inwards, and is left once that bound passes the k-th distance.
 All this is done on the grid of bytes, with its errors allowed for. Whatever survives is measured
 and ordered just as in a full scan, so the result is the same, ties included.
+
+The cosine distance is half the squared Euclidean one between unit vectors, and is pruned so too.
 """
 
 import math
@@ -14,8 +16,8 @@ import numpy as np
 from digitpad.arrays import Array
 from digitpad.jit import inlined_step, lean_kernel, step
 from digitpad.search.cells import members_of
-from digitpad.search.distances import SLACK, distance
-from digitpad.search.forms import Form, frozen
+from digitpad.search.distances import COSINE, SLACK, distance
+from digitpad.search.forms import Form, blocks, frozen
 from digitpad.search.grid import Grid
 from digitpad.search.panels import (
     FAR,
@@ -31,6 +33,7 @@ from digitpad.search.shortlist import empty_shortlists, offer, sort_nearest_firs
 from digitpad.search.simd import below, fill, load, lowest_bit, smaller, smallest, store
 
 _CELLS_READ_FIRST = 3  # by then the k-th distance is near its final value
+_UNIT_ERROR = 1e-5  # covers the rounding of unit vectors to float32, and of a cosine near 1
 
 
 class _Layout(NamedTuple):
@@ -56,6 +59,15 @@ class _Batch(NamedTuple):
     rows: Array
     squares: Array  # room for one panel's squared distances
     step: float
+
+
+def unit_vectors(vectors: Array) -> Array:
+    """An all-zero vector stays so, which understates its distances, as a bound may."""
+    units = np.empty(vectors.shape, np.float32)
+    for rows in blocks(vectors):
+        lengths = np.linalg.norm(vectors[rows].astype(np.float64), axis=1, keepdims=True)
+        units[rows] = vectors[rows] / np.where(lengths > 0, lengths, np.inf)
+    return units
 
 
 class Cells:
@@ -89,7 +101,7 @@ class Cells:
     def search(
         self, form: Form, queries: Array, values: Array, k: int, probes: int | None
     ) -> tuple[Array, Array]:
-        """`queries` are `values` in the given form. With `probes`, read only that many cells."""
+        """`values` place the `queries` among the cells. With `probes`, read only that many."""
         distances, rows = empty_shortlists(len(queries), k)
         points, errors = self._grid.round(values)
         count, runs = len(queries), runs_in(points.shape[1])
@@ -146,7 +158,8 @@ def _read_panels(
             else:
                 found = distance(kind, powers, exemplars, row, batch.queries, query, distances[0])
             offer(exemplars, labels, distances, rows, found, row)
-            batch.radii[query] = distances[0] * SLACK / batch.step + batch.errors[query]
+            limit = math.sqrt(2 * distances[0]) + _UNIT_ERROR if kind == COSINE else distances[0]
+            batch.radii[query] = limit * SLACK / batch.step + batch.errors[query]
             bound = _squared_bound(batch.radii[query])
 
 
