@@ -86,6 +86,21 @@ def test_a_row_of_boxes_is_removed(pen):
     np.testing.assert_array_equal(extract_ink(image) > 127, ink > 127)
 
 
+def test_punched_holes_are_not_writing():
+    ink = np.pad(ink_of(digit_strokes("2", np.random.default_rng(0)), pen=5), 130)
+    holes = Image.new("L", ink.shape[::-1], 240)
+    for y in (90, 310):
+        ImageDraw.Draw(holes).circle((50, y), 14, 30)
+    assert not extract_ink(holes).any()
+    assert_same_writing(extract_ink(np.minimum(holes, 255 - ink)), ink)
+
+
+def test_a_thick_frame_is_removed():
+    ink = ink_of(digit_strokes("4", np.random.default_rng(0)))
+    framed = np.pad(np.pad(255 - ink, 35, constant_values=60), 10, constant_values=255)
+    assert_same_writing(extract_ink(framed), ink)
+
+
 def test_a_line_to_write_on_is_removed():
     ink = np.pad(ink_of(number_strokes("25", np.random.default_rng(0)), pen=4), ((0, 0), (90, 90)))
     image = Image.fromarray(255 - ink)

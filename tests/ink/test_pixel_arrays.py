@@ -6,8 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
+from PIL import Image
 
 from digitpad.errors import InputError
+from digitpad.ink.blobs import Blobs
 from digitpad.ink.extract import extract_ink
 from support.handwriting import coverage, digit_strokes
 from support.likeness import assert_same_writing
@@ -48,6 +50,14 @@ def test_a_clean_sample_passes_through_untouched():
     np.testing.assert_array_equal(extract_ink(five(28)), five(28))
     np.testing.assert_array_equal(extract_ink(255 - five(28)), five(28))
     np.testing.assert_array_equal(extract_ink(five(28).ravel()), five(28))
+
+
+def test_a_line_thinner_than_a_pixel_stays_whole():
+    zero = digit_strokes("0", np.random.default_rng(0))
+    faint = np.uint8(255 * coverage(zero, (224, 224), 160, 4))
+    faint = np.asarray(Image.fromarray(faint).reduce(8))
+    assert len(Blobs.of(faint > faint.max() / 2)) > 1
+    assert len(Blobs.of(extract_ink(faint) > 127)) == 1
 
 
 @given(arrays(bool, (32, 32), fill=st.just(False)))

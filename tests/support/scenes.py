@@ -164,6 +164,15 @@ def marker_photo(strokes, rng):
     return photographed(paint(paper(rng), pick(PENS[:5], rng), alpha), rng)
 
 
+def cropped_photo(strokes, rng):
+    height = rng.uniform(24, 300)
+    alpha = cover(strokes, PHOTO, height, max(2, height * rng.uniform(0.03, 0.18)))
+    left, top, right, bottom = picture(255 * (alpha > 0.5)).getbbox()
+    margin = int(0.15 * height * rng.random() * rng.integers(2))
+    photo = photographed(paint(paper(rng), pick(PENS, rng), alpha), rng)
+    return photo.crop((left - margin, top - margin, right + margin, bottom + margin))
+
+
 def chalkboard(strokes, rng):
     board = np.float32(pick([(40, 70, 55), (35, 35, 38), (40, 60, 110)], rng))
     alpha = cover(strokes, PHOTO, rng.uniform(120, 320), rng.uniform(4, 16))
@@ -191,6 +200,14 @@ def ruled_paper(strokes, rng):
 
 def squared_paper(strokes, rng):
     ground = ruled(paper(rng), rng, rng.uniform(-8, 8) * rng.integers(2), squared=True)
+    return photographed(written(ground, strokes, rng), rng)
+
+
+def dotted_paper(strokes, rng):
+    along, across = axes(PHOTO, rng.uniform(-8, 8))
+    spacing = rng.uniform(25, 60)
+    away = np.hypot(along % spacing - spacing / 2, across % spacing - spacing / 2)
+    ground = paint(paper(rng), (140, 140, 150), np.clip(2.2 - away, 0, 1))
     return photographed(written(ground, strokes, rng), rng)
 
 
@@ -263,9 +280,11 @@ SCENES = {
         uneven_light,
         shadow,
         marker_photo,
+        cropped_photo,
         chalkboard,
         ruled_paper,
         squared_paper,
+        dotted_paper,
         table_in_view,
         screenshot,
         form_box,
@@ -278,5 +297,6 @@ BLANK_SCENES = (
     "chalkboard",
     "ruled_paper",
     "squared_paper",
+    "dotted_paper",
     "table_in_view",
 )

@@ -81,7 +81,13 @@ def gaps(boxes: Array, box: Array) -> Array:
 
 
 def grown(mask: Array, pixels: int) -> Array:
-    return np.asarray(ndimage.maximum_filter(mask, 2 * pixels + 1))
+    if pixels > 3:
+        return np.asarray(ndimage.maximum_filter(mask, 2 * pixels + 1))
+    mask = mask.copy()
+    for view in (mask, mask.T) * pixels:
+        view[1:] |= view[:-1].copy()
+        view[:-1] |= view[1:].copy()
+    return mask
 
 
 def rim(pixels: Array) -> Array:

@@ -8,6 +8,8 @@ from digitpad.ink.pixels import plain_array, plain_image
 
 _SMALL = 64
 _FAINTEST_SMALL = 48
+_SOLID = 230
+_PALEST_LINE = 140
 
 
 def extract_ink(pixels: Image.Image | Array) -> Ink:
@@ -56,9 +58,21 @@ def _sample_ink(grey: Array) -> Ink | None:
         return None
     ink: Ink = depth if high - low > 250 else (depth * (255.4 / (high - low))).astype(np.uint8)
     inked = ink >= INK_EDGE
+    if np.count_nonzero(ink > _SOLID) < 0.3 * np.count_nonzero(inked):
+        ink = _evened(ink)
     rows, columns = inked.sum(axis=1).tolist(), inked.sum(axis=0).tolist()
     ruled = max(rows) > 0.8 * len(columns) or max(columns) > 0.8 * len(rows)
     return None if ruled or _has_edge_mark(rows) or _has_edge_mark(columns) else ink
+
+
+def _evened(ink: Ink) -> Ink:
+    """A line thinner than a pixel is paler where it straddles two, and would break there."""
+    nearby = ink.copy()
+    for view in (nearby, nearby.T):
+        np.maximum(view[1:], view[:-1], out=view[1:])
+        np.maximum(view[:-1], view[1:], out=view[:-1])
+    evened: Ink = (ink * (255 / np.maximum(nearby, _PALEST_LINE))).astype(np.uint8)
+    return evened
 
 
 def _has_edge_mark(counts: list[int]) -> bool:

@@ -137,7 +137,8 @@ def _is_ink(patch: Array, wide: Array, depth: float, strokes: Array, clean: bool
         if thicker and writing[top:bottom, left:right].sum() > 0.9 * writing.sum():
             # A thick frame round the writing, or a coloured field under it.
             return bool(writing.sum() < 0.02 * patch.sum())
-        return True
+        # Or a blank sheet on a lighter table.
+        return clean or depth > _DEEPEST_SHADOW or pen_width(wide) < 0.25 * wide.size**0.5
     fills_picture = right - left > 0.9 * patch.shape[1] and bottom - top > 0.9 * len(patch)
     if border_contact(patch) > 0.5:
         return clean and fills_picture and not written

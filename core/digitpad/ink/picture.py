@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 from scipy import ndimage
 
 from digitpad.arrays import INK_EDGE, Array, Ink
@@ -24,9 +24,11 @@ _FAINT_STROKE = 0.55
 
 def picture_ink(image: Image.Image) -> Ink:
     """Look at a large picture reduced, and again more closely if its writing is small."""
-    if image.height > 4 * image.width and np.asarray(image).max() < INK_EDGE:
-        # A 1, cropped so tightly that no paper is left.
-        return np.full(image.size[::-1], 255, np.uint8)
+    if (paper := _cropped_away_paper(image)) is not None:
+        margin = image.height // 4
+        padded = ImageOps.expand(image.convert("L"), margin, paper)
+        ink = picture_ink(padded)
+        return ink[margin:-margin, margin:-margin] if ink.shape[::-1] == padded.size else ink
     step = _step(image.width * image.height, _FIRST_LOOK_PIXELS)
     ink = _first_with_writing(image.reduce(step))
     if step == 1 or not ink.any():
@@ -40,6 +42,18 @@ def picture_ink(image: Image.Image) -> Ink:
         return ink
     close_ink = _first_with_writing(image.reduce(closer, (left, top, right, bottom)))
     return close_ink if close_ink.any() else ink
+
+
+def _cropped_away_paper(image: Image.Image) -> int | None:
+    """The paper's tone, if this is a 1 cropped so tightly that only the corners show paper."""
+    if image.height < 4 * image.width:
+        return None
+    grey = np.asarray(image.convert("L"), int)
+    stroke, corners = np.median(grey), grey[[0, 0, -1, -1], [0, -1, 0, -1]]
+    paper = int(corners[np.abs(corners - stroke).argmax()])
+    if np.abs(corners - stroke).min() > 3 * FAINTEST:
+        return paper
+    return 255 if grey.max() < INK_EDGE and np.ptp(grey) < INK_EDGE / 2 else None
 
 
 def _step(pixels: int, most: int) -> int:

@@ -27,20 +27,19 @@ class _Writing:
 
 def remove_ruling(depth: Array, sheet: Array) -> None:
     """Clear print from `depth`, in place. Paper is 0, and `sheet` is False where a rule may end."""
-    lines = _long_lines(depth)
+    lines, inked = _long_lines(depth), np.count_nonzero(depth)
     if rules := _rules_among(lines, sheet):
         _erase(rules, depth)
         _remove_leftovers(depth, sheet, rules)
-    inked = np.count_nonzero(depth)
     _remove_boxes(depth)
-    if lines and not rules:
+    if lines:
         unchanged = np.count_nonzero(depth) == inked
         _remove_single_lines(lines if unchanged else _long_lines(depth), depth, sheet)
 
 
 def _long_lines(depth: Array) -> list[Line]:
     level = find_lines(depth, False, 0.45 * depth.shape[1])
-    return level + find_lines(depth, True, (0.5 if level else 0.7) * len(depth))
+    return level + find_lines(depth, True, (0.5 if level else 0.6) * len(depth))
 
 
 def _remove_boxes(depth: Array) -> None:

@@ -13,7 +13,6 @@ from digitpad.ink.paper import FAINTEST, is_flat, paper_under_strokes, shade_tip
 _THUMBNAIL = 160
 _CHANNEL_ADVANTAGE = 2.0
 _STRONG_COLOUR = 80
-_NARROW = 2.5
 _FAT = 0.04
 
 
@@ -53,9 +52,6 @@ def _has_light_ink(grey: Array) -> bool:
     corners = light[[0, 0, -1, -1], [0, -1, 0, -1]]
     light_ink = bool(light.mean() + rim(light).mean() + corners.mean() < 1.5)
     clean = is_flat(grey)
-    if clean and len(grey) > _NARROW * grey.shape[1] and corners.sum() in (0, 4):
-        # A tightly cropped 1 leaves paper only in the corners.
-        return not corners.any()
     marks = light if light_ink else ~light
     if clean and _is_boxed_in(marks):
         return not light_ink

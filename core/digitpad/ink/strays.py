@@ -95,7 +95,9 @@ def _could_be_points(blobs: Blobs, anchors: Array, tall: float) -> Array:
     digits = blobs.boxes[anchors]
     beside = _gaps_to(blobs, digits + tall * np.array([-0.7, 0.25, 0.7, 0.15])) == 0
     # Between two digits even the dot of a hairline pen counts.
-    between = (blobs.boxes[:, 0] > digits[:, 2].min() - 0.4 * tall) & (blobs.boxes[:, 0] < digits[:, 0].max())
+    between = (blobs.boxes[:, 0] > digits[:, 2].min() - 0.4 * tall) & (
+        blobs.boxes[:, 0] < digits[:, 0].max()
+    )
     return np.asarray(beside & (between | (blobs.areas > (0.035 * tall) ** 2)))
 
 

@@ -61,9 +61,7 @@ def read_line(page: Page, line: TextLine, recognizer: Recognizer) -> list[tuple[
     edges = _edges(page, line, borders, borders, recognizer)
     best, rivals = _best_path(borders, edges, page.pen)
     cuts = [
-        border
-        for blob in _suspects(best, page, line)
-        for border in borders_through(page, line, blob)
+        border for blob in _suspects(best, page) for border in borders_through(page, line, blob)
     ]
     if cuts:
         borders += cuts
@@ -72,12 +70,12 @@ def read_line(page: Page, line: TextLine, recognizer: Recognizer) -> list[tuple[
     return [(edge.guess, edge in rivals) for edge in best.edges]
 
 
-def _suspects(path: _Path, page: Page, line: TextLine) -> Iterable[int]:
+def _suspects(path: _Path, page: Page) -> Iterable[int]:
     for edge in path.edges:
         piece, prediction = edge.guess.piece, edge.guess.prediction
         if prediction is None:
             continue
-        height = line.height_at(piece.middle)
+        height = piece.digit_height
         if prediction.verdict is not Verdict.SURE or piece.width > _WIDE * height:
             for blob in sorted(edge.stop.on_left - edge.start.on_left):
                 if _NARROWEST_PAIR < page.blobs.widths[blob] / height < _LONGEST_CUT_BLOB:
@@ -94,10 +92,10 @@ def _edges(
         for start, stop, piece in spans
         if (guess := plausibility.as_small_mark(piece, line, page.pen))
     ]
-    spans = [span for span in spans if plausibility.could_be_digit(span[2], line)]
+    spans = [span for span in spans if plausibility.could_be_digit(span[2])]
     bitmaps = np.array([normalise(piece.ink) for _, _, piece in spans])
     for (start, stop, piece), seen in zip(spans, recognizer.predict_bitmaps(bitmaps), strict=True):
-        edges.append(_Edge(start, stop, plausibility.as_digit(piece, seen, line)))
+        edges.append(_Edge(start, stop, plausibility.as_digit(piece, seen)))
     return edges
 
 
@@ -116,7 +114,7 @@ def _spans(
             if (parts > _MOST_PARTS and stop not in clear) or not new & {start, stop}:
                 continue
             if _is_worth_trying(start, stop, page, height):
-                piece = piece_between(page, start, stop, plausibility.WIDEST_PIECE * height)
+                piece = piece_between(page, line, start, stop, plausibility.WIDEST_PIECE * height)
                 if piece and (piece.widest_gap < 0.4 * height):
                     spans.append((start, stop, piece))
     return spans

@@ -1,6 +1,7 @@
 """The places where a line might part, and the pieces of ink between two of them."""
 
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Self
 
 import numpy as np
@@ -37,6 +38,8 @@ class Border:
     """The blob that it cuts, if any."""
     cut_left: Array | None = None
     """That blob's pixels on the left, within the blob's box."""
+    cut_spans: tuple[list[int], ...] = ()
+    """The first and last page column of the cut blob's left side, and of its right side."""
     crossed: float = 0.0
     """The length of the cut, in pixels."""
 
@@ -47,6 +50,8 @@ class Piece:
     box: Box
     """Left, top, right and bottom in the page's pixels."""
     is_cut: bool
+    digit_height: float
+    """That of the digits round it."""
     widest_gap: float
     """The longest step, in pixels, that is needed to join its parts."""
 
@@ -91,7 +96,11 @@ def _border_along(seam: Seam, mask: Array, page: Page, line: TextLine, blob: int
     rows = np.clip(boxes[:, 1::2].sum(axis=1) // 2 - top, 0, len(mask) - 1)
     on_left = others[boxes[:, ::2].mean(axis=1) < left + seam.columns[rows]]
     amount = page.blobs.areas[on_left].sum() + np.count_nonzero(cut_left)
-    return Border(frozenset(on_left.tolist()), amount, blob, cut_left, seam.crossed)
+    sides = (np.flatnonzero(side.any(axis=0)) + left for side in (cut_left, mask & ~cut_left))
+    spans = tuple(
+        [side.min(initial=left + mask.shape[1]), side.max(initial=left)] for side in sides
+    )
+    return Border(frozenset(on_left.tolist()), amount, blob, cut_left, spans, seam.crossed)
 
 
 def _offcuts(side: Array) -> Array:
@@ -99,7 +108,9 @@ def _offcuts(side: Array) -> Array:
     return parts.mask(parts.areas < 0.2 * parts.areas.max(initial=0))
 
 
-def piece_between(page: Page, start: Border, stop: Border, widest: float) -> Piece | None:
+def piece_between(
+    page: Page, line: TextLine, start: Border, stop: Border, widest: float
+) -> Piece | None:
     """The ink right of `start` and left of `stop`; None if they cross or it is too wide."""
     if not start.on_left <= stop.on_left or stop.cut in start.on_left:
         return None
@@ -108,12 +119,12 @@ def piece_between(page: Page, start: Border, stop: Border, widest: float) -> Pie
     whole = sorted(stop.on_left - start.on_left - {start.cut})
     cut = sorted({border.cut for border in (start, stop) if border.cut is not None})
     boxes = page.blobs.boxes[whole + cut]
-    if len(whole) > 1 and np.ptp(boxes[: len(whole), ::2]) > widest:
+    if len(boxes) > 1 and _is_too_spread(page.blobs.boxes[whole], start, stop, widest):
         return None
     left, top = np.maximum(boxes[:, :2].min(axis=0) - 1, 0)
     right, bottom = boxes[:, 2:].max(axis=0) + 1
     labels = page.blobs.labels[top:bottom, left:right]
-    mask = np.isin(labels, np.add(whole + cut, 1), kind="table")
+    mask = np.logical_or.reduce([labels == blob + 1 for blob in whole + cut])
     for border, keep_left in ((start, False), (stop, True)):
         if border.cut is not None and border.cut_left is not None:
             x, y, x_end, y_end = page.blobs.boxes[border.cut] - (left, top, left, top)
@@ -129,12 +140,24 @@ def piece_between(page: Page, start: Border, stop: Border, widest: float) -> Pie
     # The soft edge goes with the line that it belongs to.
     ink = page.ink[top:bottom, left:right][crop] * (mask | (grown(mask, 1) & (labels == 0)))
     box = (int(left + x), int(top + y), int(left + x_end), int(top + y_end))
-    return Piece(ink, box, bool(cut), _widest_gap(labels * mask) if len(boxes) > 1 else 0.0)
+    gap = _widest_gap(labels * mask) if len(boxes) > 1 else 0.0
+    return Piece(ink, box, bool(cut), line.height_at((box[0] + box[2]) / 2), gap)
+
+
+def _is_too_spread(boxes: Array, start: Border, stop: Border, widest: float) -> bool:
+    """Judged from the columns alone, which spares most pieces from being put together."""
+    spans = boxes[:, ::2].tolist()
+    if start.cut != stop.cut:
+        spans += start.cut_spans[1:] + stop.cut_spans[:1]
+    spans.sort()
+    reached = list(accumulate((right for _, right in spans), max))
+    gaps = [left - end for (left, _), end in zip(spans[1:], reached, strict=False)]
+    return bool(reached[-1] - spans[0][0] > widest or max(gaps, default=0) > 0.2 * widest)
 
 
 def _widest_gap(labels: Array) -> float:
     """The longest edge in the shortest tree that joins the blobs."""
-    step = 1 + len(labels) // 64
+    step = 1 + len(labels) // 48
     small = ndimage.maximum_filter(labels, step)[::step, ::step]
     rows, columns = np.nonzero(small)
     points, owners = columns + 1j * rows, small[rows, columns]

@@ -15,16 +15,18 @@ WIDEST_PIECE = 1.7
 """In digit heights, for a piece that is joined or cut. One whole blob may be of any width."""
 
 _SHORTEST_DIGIT = 0.42
-_USUAL_WIDTH = 0.95
+_USUAL_WIDTH = 0.9
 _LEAST_CHANCE = 0.002
+_FAMILIAR = 0.003
+_STRANGENESS = 1.0
 _EACH_MARK = 0.3
 _SIGN = 0.7
-_UNKNOWN_SMALL_MARK = 6.0
+_UNKNOWN_SMALL_MARK = 9.0
 _SHORTNESS = 14.0
 _WIDENESS = 3.0
 _GAP = 12.0
-_CUT = 1.5
-_CUT_LENGTH = 0.35
+_CUT = 2.6
+_CUT_LENGTH = 0.1
 _CUT_ONE = 1.0
 _OVERLAP = 4.0
 
@@ -37,13 +39,15 @@ class Guess:
     prediction: Prediction | None = None
 
 
-def could_be_digit(piece: Piece, line: TextLine) -> bool:
-    return piece.height >= _SHORTEST_DIGIT * line.height_at(piece.middle)
+def could_be_digit(piece: Piece) -> bool:
+    return piece.height >= _SHORTEST_DIGIT * piece.digit_height
 
 
-def as_digit(piece: Piece, prediction: Prediction, line: TextLine) -> Guess:
-    height = line.height_at(piece.middle)
+def as_digit(piece: Piece, prediction: Prediction) -> Guess:
+    height = piece.digit_height
     cost = _EACH_MARK - math.log(max(prediction.confidence, _LEAST_CHANCE))
+    # Half of a pair, or a whole one, is often a fair digit, but seldom as familiar as a real one.
+    cost += _STRANGENESS * math.log1p(prediction.strangeness / _FAMILIAR)
     cost += _SHORTNESS * max(0.0, 0.75 - piece.height / height)
     cost += _WIDENESS * max(0.0, piece.width / max(height, piece.height) - _USUAL_WIDTH)
     cost += _GAP * piece.widest_gap / height
@@ -63,7 +67,7 @@ def as_small_mark(piece: Piece, line: TextLine, pen: float) -> Guess | None:
     if piece.is_cut:
         return None
     top, bottom = line.band_at(piece.middle)
-    height = line.height_at(piece.middle)
+    height = piece.digit_height
     # Sizes are those of the pen's path, so that a fat dot is still a dot.
     across, down = max(piece.width - pen, 0) / height, max(piece.height - pen, 0) / height
     upper, lower = ((y - top) / (bottom - top) for y in piece.box[1::2])
@@ -79,7 +83,7 @@ def as_small_mark(piece: Piece, line: TextLine, pen: float) -> Guess | None:
     if text != OTHER:
         return Guess(piece, text, _SIGN)
     cost = _UNKNOWN_SMALL_MARK + _GAP * piece.widest_gap / height
-    return None if could_be_digit(piece, line) else Guess(piece, OTHER, cost)
+    return None if could_be_digit(piece) else Guess(piece, OTHER, cost)
 
 
 def border_cost(border: Border, pen: float) -> float:
@@ -88,6 +92,8 @@ def border_cost(border: Border, pen: float) -> float:
 
 def neighbour_cost(left: Guess, right: Guess) -> float:
     """Two marks seldom share the same columns, though a point may be tucked under a 7."""
+    if right.piece.middle < left.piece.middle:
+        return math.inf
     shared = min(left.piece.box[2], right.piece.box[2]) - max(left.piece.box[0], right.piece.box[0])
     share = max(shared, 0) / min(left.piece.width, right.piece.width)
     return _OVERLAP * share**2 * (0.3 if {left.text, right.text} & {".", ","} else 1)

@@ -1,6 +1,7 @@
 """Read whole numbers: lines of digits, minus signs and decimal separators."""
 
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import groupby, pairwise
 
 import numpy as np
@@ -48,12 +49,17 @@ def read_ink(ink: Ink, recognizer: Recognizer) -> Reading:
     inked = ink >= INK_EDGE
     if not inked.any():
         return Reading("", ())
-    left, top, right, bottom = bounds(inked)
+    left, top, right, bottom = box = bounds(inked)
     left, top = max(left - 1, 0), max(top - 1, 0)
     page = Page.of(ink[top : bottom + 1, left : right + 1])
     members = np.flatnonzero(page.blobs.extents >= _SPECK * page.pen)
     if len(members) > MAX_BLOBS:
         raise InputError(f"the picture is past the limit of {MAX_BLOBS:,} separate marks")
+    whole = cache(lambda: recognizer.predict_ink(ink))
+    if len(members) == 1 and page.ink.shape[1] <= len(page.ink) and whole().verdict is Verdict.SURE:
+        # The usual case on the pad, which asks at every movement of the pen.
+        text = text_of(whole())
+        return Reading(text, (Mark(text, box, 0, page.ink, whole(), unsure=False),))
     found = [
         (number, guess, disputed)
         for number, line in enumerate(find_lines(page.blobs, members))
@@ -62,7 +68,7 @@ def read_ink(ink: Ink, recognizer: Recognizer) -> Reading:
     marks = []
     for number, guess, disputed in found:
         # A lone mark gets the very answer that `predict` gives.
-        prediction = guess.prediction if len(found) > 1 else recognizer.predict_ink(ink)
+        prediction = guess.prediction if len(found) > 1 else whole()
         text = text_of(prediction) if prediction else guess.text
         doubtful = prediction.verdict is not Verdict.SURE if prediction else text == OTHER
         x, y, x_end, y_end = guess.piece.box

@@ -9,10 +9,11 @@ from digitpad.arrays import Array
 
 _ROWS = 36
 _MOVES = np.array([0, -1, 1, -2, 2])
-_MOVE_COSTS = np.array([0, 0.06, 0.12, 0.25, 0.35])
+_MOVE_COSTS = np.array([0, 0.02, 0.04, 0.08, 0.1])
 """Handwriting leans to the right, so a seam goes down to the left more easily."""
 _SLANTS = (0.0, 0.3)
 _NARROWEST = 0.1
+_SHARE_STEP = 0.07
 _SAME = 0.025
 _SEAMS_PER_HEIGHT = 16
 
@@ -40,7 +41,11 @@ def find_seams(mask: Array, digit_height: float) -> list[Seam]:
     usable = np.minimum(shares, cover.sum() - shares) > _NARROWEST * per_digit
     most = round(_SEAMS_PER_HEIGHT * max(1.0, mask.shape[1] / digit_height))
     chosen: list[int] = []
-    for path in np.flatnonzero(usable)[np.argsort(crossed[usable], kind="stable")]:
+    # The cheapest for each share of the ink come first, lest all go through one open loop.
+    bins = (shares / (_SHARE_STEP * per_digit)).astype(int)
+    order = np.flatnonzero(usable)[np.argsort(crossed[usable], kind="stable")]
+    _, firsts = np.unique(bins[order], return_index=True)
+    for path in np.append(order[np.sort(firsts)], order):
         if (np.abs(on_left[chosen] - on_left[path]).sum(axis=1) > _SAME * per_digit).all():
             chosen.append(path)
             if len(chosen) == most:
