@@ -39,7 +39,7 @@ def store(home):
 
 
 @pytest.mark.parametrize("format", EXPORT_FORMATS)
-@pytest.mark.parametrize("labels", [ODD_LABELS, ["cat"]])
+@pytest.mark.parametrize("labels", [ODD_LABELS, ["cat"], ["train", "test", "testing_2024", "dev"]])
 def test_a_round_trip_keeps_everything_and_a_second_import_adds_nothing(format, labels, tmp_path):
     store, other = filled(tmp_path / "a.sqlite", labels), Store(tmp_path / "b.sqlite")
     store.add(labels[0], store.samples()[0].bitmap)

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -18,6 +19,11 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         atexit.register(gc.freeze)
     try:
         # Imported here, so that Ctrl-C is quiet from the first moment.
+        if arguments is None and len(sys.argv) == 1 and "_DIGITPAD_COMPLETE" not in os.environ:
+            # With nothing to parse, the pad need not wait for the commands to be built.
+            from digitpad_app.cli.display import run_window
+
+            run_window(None)
         from digitpad_app.cli.commands import run
 
         run(arguments)

@@ -6,8 +6,9 @@ Run as a module, it prints the Debian packages that are missing, for `scripts/se
 import ctypes
 import os
 import sys
+from pathlib import Path
+from typing import NoReturn
 
-from digitpad.errors import InputError
 from digitpad_app.cli.output import warn
 
 _DEBIAN_PACKAGES = {
@@ -38,13 +39,21 @@ def missing_packages() -> list[str]:
     return [package for library, package in _DEBIAN_PACKAGES.items() if not _loads(library)]
 
 
-def start_qt() -> None:
+def run_window(path: Path | None) -> NoReturn:
+    _start_qt()
+    from digitpad_app.window.launch import launch
+
+    sys.exit(launch(path))
+
+
+def _start_qt() -> None:
     """Create the application. The checks run only after a failure, so they cost no time."""
     try:
         from PySide6.QtCore import QtMsgType, qInstallMessageHandler
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
-        raise InputError(_diagnosis(str(error))) from error
+        warn(_diagnosis(str(error)))
+        sys.exit(1)
     complaints: list[str] = []
 
     def listen(kind: QtMsgType, _: object, message: str) -> None:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from digitpad.errors import InputError
+from digitpad_app.cli.display import run_window
 from digitpad_app.cli.options import examples
 
 
@@ -21,12 +22,7 @@ def open_pad(
     ] = None,
 ) -> None:
     """Open the pad, with an image on it or a folder in its table."""
-    from digitpad_app.cli.display import start_qt
-
     path = None if file is None else Path(file)
     if path is not None and not path.exists():
         raise InputError(f"{file}: there is no such file or folder")
-    start_qt()
-    from digitpad_app.window.launch import launch
-
-    raise typer.Exit(launch(path))
+    run_window(path)

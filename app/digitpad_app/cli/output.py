@@ -9,8 +9,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-import typer
-
 from digitpad.errors import InputError
 from digitpad.progress import Progress
 
@@ -27,7 +25,9 @@ def plain(text: str) -> str:
 def coloured(text: str, colour: str | None = None, bold: bool = False) -> str:
     if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" or not sys.stdout.isatty():
         return text
-    return typer.style(text, fg=colour, bold=bold)
+    from typer import style
+
+    return style(text, fg=colour, bold=bold)
 
 
 def say(line: str = "") -> None:
@@ -62,7 +62,7 @@ def failing_as(file: str, as_json: bool) -> Iterator[None]:
         yield
     except InputError as error:
         report_bad_file(file, str(error), as_json)
-        raise typer.Exit(1) from error
+        raise SystemExit(1) from error
 
 
 def report_labels(what: str, counts: Mapping[str, int]) -> None:

@@ -45,7 +45,6 @@ class Evaluation(Scores):
     """How many answers a tied vote, or a tie at the k-th distance, decided."""
     verdicts: Array | None
     """Each answer's verdict. Raw pixels have none, since confidence is calibrated on bitmaps."""
-    confidences: Array | None
     used: dict[str, Any]
     """Every setting behind the figures."""
     damaged: tuple[str, ...]
@@ -93,32 +92,31 @@ def evaluate(
             f"{settings.metric} needs bitmaps; on raw pixels use {', '.join(RAW_METRICS)}"
         )
     trial = source if isinstance(source, Trial) else open_trial(source, train, progress)
-    verdicts = confidences = None
+    verdicts = None
     if raw:
         settings = replace(settings, smoothing=0.0, taught=False)
         predicted, tied = classify_raw(
             _own_pixels(trial.train), trial.train.labels, trial.test.raw(), settings, progress
         )
     else:
-        predicted, tied, verdicts, confidences = _classify(trial, settings, progress)
+        predicted, tied, verdicts = _classify(trial, settings, progress)
     return Evaluation(
         trial.test.labels,
         predicted,
         trial.test.names,
         int(tied.sum()),
         verdicts,
-        confidences,
         _used(settings, trial, raw),
         trial.damaged,
     )
 
 
 def _classify(trial: Trial, settings: Settings, progress: Progress) -> list[Array]:
-    """Each sample's label, tie, verdict and confidence. The rest of its prediction is let go."""
+    """Each sample's label, tie and verdict. The rest of its prediction is let go."""
     train, test = trial.train, trial.test
     exemplars = Exemplars.of_part(train, progress) if isinstance(train, Part) else train
     recognizer = Recognizer.of(settings, exemplars)
-    rows: list[tuple[str, bool, str, float]] = []
+    rows: list[tuple[str, bool, str]] = []
 
     def advance(done: int, _: int) -> None:
         progress(len(rows) + done, len(test))
@@ -126,7 +124,7 @@ def _classify(trial: Trial, settings: Settings, progress: Progress) -> list[Arra
     for start in range(0, len(test), _SAMPLES_AT_ONCE):
         bitmaps = test.take(slice(start, start + _SAMPLES_AT_ONCE)).bitmaps(advance)
         rows += [
-            (answer.digit or NO_ANSWER, answer.tie_decided, answer.verdict.value, answer.confidence)
+            (answer.digit or NO_ANSWER, answer.tie_decided, answer.verdict.value)
             for answer in recognizer.predict_bitmaps(bitmaps)
         ]
         if recognizer.store_problem:

@@ -106,7 +106,7 @@ class Database:
                 with suppress(FileExistsError):
                     os.close(os.open(self.path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
             address = f"{self.path.absolute().as_uri()}?mode=rw"
-            return sqlite3.connect(address, _WAIT_SECONDS, isolation_level=None, uri=True)
+            return sqlite3.connect(address, timeout=_WAIT_SECONDS, isolation_level=None, uri=True)
 
     def _has_tables(self, connection: sqlite3.Connection) -> bool:
         (application,) = connection.execute("PRAGMA application_id").fetchone()

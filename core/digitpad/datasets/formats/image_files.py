@@ -56,7 +56,7 @@ class _File(NamedTuple):
 
 def find(listing: Listing) -> list[Section]:
     exported = {
-        path: entry
+        path: (member.inside.parent, entry)
         for member in listing.members
         if member.inside.name == MANIFEST
         for path, entry in read_manifest(member).items()
@@ -76,12 +76,12 @@ def find(listing: Listing) -> list[Section]:
     for member, label, folder, writer in zip(
         members, labels, folders, writers_of(paths, folders), strict=True
     ):
-        entry = exported.get(member.inside)
-        by_folder[folder].append(
-            _File(member, entry.label, entry.writer or writer, normalised=True)
-            if entry
-            else _File(member, label, writer)
-        )
+        if member.inside in exported:
+            # Under the export's own folder, so that a label `test` is not taken for a part.
+            top, entry = exported[member.inside]
+            by_folder[top].append(_File(member, entry.label, entry.writer or writer, True))
+        else:
+            by_folder[folder].append(_File(member, label, writer))
     return [
         Section(folder, partial(_read, files), len(files)) for folder, files in by_folder.items()
     ]
