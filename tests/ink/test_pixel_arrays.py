@@ -53,8 +53,8 @@ def test_a_clean_sample_passes_through_untouched():
 
 
 def test_a_line_thinner_than_a_pixel_stays_whole():
-    zero = digit_strokes("0", np.random.default_rng(0))
-    faint = np.uint8(255 * coverage(zero, (224, 224), 160, 4))
+    eight = digit_strokes("8", np.random.default_rng(0))
+    faint = np.uint8(255 * coverage(eight, (224, 224), 160, 4))
     faint = np.asarray(Image.fromarray(faint).reduce(8))
     assert len(Blobs.of(faint > faint.max() / 2)) > 1
     assert len(Blobs.of(extract_ink(faint) > 127)) == 1

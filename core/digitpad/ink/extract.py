@@ -57,10 +57,10 @@ def _sample_ink(grey: Array) -> Ink | None:
     if np.count_nonzero(depth) > 0.6 * depth.size:
         return None
     ink: Ink = depth if high - low > 250 else (depth * (255.4 / (high - low))).astype(np.uint8)
-    inked = ink >= INK_EDGE
+    inked = (ink >= INK_EDGE).view(np.uint8)
     if np.count_nonzero(ink > _SOLID) < 0.3 * np.count_nonzero(inked):
         ink = _evened(ink)
-    rows, columns = inked.sum(axis=1).tolist(), inked.sum(axis=0).tolist()
+    rows, columns = inked.sum(1, np.uint8).tolist(), inked.sum(0, np.uint8).tolist()
     ruled = max(rows) > 0.8 * len(columns) or max(columns) > 0.8 * len(rows)
     return None if ruled or _has_edge_mark(rows) or _has_edge_mark(columns) else ink
 

@@ -28,13 +28,14 @@ def edge_marks(depth: Array, sheet: Array) -> Array:
     outer = (touches & (reach < _EDGE_ZONE)) | (reach < _MARGIN)
     if not sheet.all():
         off_sheet = blobs.sums(grown(~sheet, 2)) > 0
+        off_sheet &= blobs.sums(grown(~sheet, min(height, width) // 8)) > 0.6 * blobs.areas
         touches, outer = touches | off_sheet, outer | off_sheet
     masses, peaks, pens = blobs.sums(depth), blobs.peaks(depth), blobs.pen_widths()
     free = ~outer & (blobs.extents >= 6) & (blobs.extents > 2.5 * pens)
     if not free.any():
         # Blank paper shows the table's edge; a tight crop's writing runs across the middle.
         square_digit = (blobs.areas > 0.03 * depth.size) & (width < 0.8 * height)
-        return blobs.mask(touches & (reach < 0.04) & ~square_digit if sheet.all() else touches)
+        return blobs.mask(touches & (reach < 0.04) & ~square_digit if sheet.all() else outer)
     main = int(np.argmax(masses * peaks * free))
     size = blobs.extents[main]
     core = free & (blobs.extents > 0.4 * size) & (peaks > 0.4 * peaks[main])

@@ -46,7 +46,8 @@ def find_sheet(paper: Array, depth: Array) -> Sheet:
     )
     table = Blobs.of(~sheet)
     reaches_out = np.isin(np.arange(1, len(table) + 1), rim(table.labels))
-    outside = table.mask(reaches_out & (table.pen_widths() > 2.5))
+    is_large = (table.pen_widths() > 2.5) & (table.areas > 0.008 * ground.size)
+    outside = table.mask(reaches_out & is_large)
     outside = grown(outside, 1)
     return Sheet(~enlarged(outside, step, paper), ~enlarged(outside | edges, step, paper))
 
