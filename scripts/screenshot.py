@@ -6,6 +6,7 @@ python scripts/screenshot.py [FOLDER]      default: docs/images
 import os
 import sys
 import tempfile
+from math import cos, radians, sin
 from pathlib import Path
 
 from PIL import Image
@@ -19,14 +20,14 @@ from digitpad_app.window.tasks import wait_for_threads
 ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT / "tests"))
 
-from support.window import evenly, paths_of, press, send_mouse, settle  # noqa: E402
+from support.window import evenly, paths_of, press, send_mouse, settle, wait_until  # noqa: E402
 
-SIZE = (1180, 640)
+SIZE = (1260, 680)
 POINTS_A_FRAME = 9
 FRAME_MS = 70
-# An open-topped 9 with a straight tail, which many people write and many would read as a 4.
-HOOK = [(262, 128), (240, 170), (236, 215), (262, 245), (310, 243), (356, 205), (382, 130)]
-ODD_NINE = [*HOOK, (374, 210), (366, 290), (358, 370)]
+# A 9 whose loop is left open, as many people write it and as many others write a 4.
+LOOP = [(318 + 64 * cos(radians(a)), 182 - 60 * sin(radians(a))) for a in range(118, 361, 11)]
+ODD_NINE = [*LOOP, (386, 128), (378, 240), (366, 372)]
 
 
 class Film:
@@ -59,7 +60,7 @@ class Film:
         longest = sorted(range(len(self.frames)), key=lambda place: -self.durations[place])
         for row, place in enumerate(longest[:4]):
             sheet.paste(self.frames[place], (0, SIZE[1] * row))
-        palette = sheet.quantize(255, Image.Quantize.FASTOCTREE)
+        palette = sheet.quantize(255, Image.Quantize.MEDIANCUT)
         first, *rest = (f.quantize(palette=palette, dither=Image.Dither.NONE) for f in self.frames)
         first.save(path, save_all=True, append_images=rest, duration=self.durations, loop=0)
 
@@ -96,6 +97,7 @@ def main():
         window.set_theme("light")
         window.resize(*SIZE)
         window.activateWindow()
+        wait_until(lambda: not window.session.waiting)
         perform(window, folder)
         window.close()
         wait_for_threads()

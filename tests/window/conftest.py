@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 from digitpad_app.window import theme
 from digitpad_app.window.state import Session
 from digitpad_app.window.tasks import Worker, wait_for_threads
-from support.window import settle
+from support.window import settle, wait_until
 
 
 def dispose(root):
@@ -60,6 +60,7 @@ def open_window(qapp, home):
         windows.append(window)
         window.show()
         window.activateWindow()
+        wait_until(lambda: not window.session.waiting)
         settle(window)
         return window
 

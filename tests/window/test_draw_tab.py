@@ -7,14 +7,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QAccessible
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
 from digitpad.features.metrics import METRICS
+from digitpad.recognition.prediction import Prediction, Verdict
 from digitpad.recognition.settings import BEST_ACCURACY, TEXTBOOK
 from digitpad_app.window import theme
 from digitpad_app.window.engine import Setup
+from digitpad_app.window.history import BYTES_KEPT, History, Step
 from digitpad_app.window.pages import DRAW, PAGES
+from digitpad_app.window.prediction_view import PredictionView
 from digitpad_app.window.preferences import FILE_NAME
 from support.window import (
     LEFT,
@@ -203,11 +207,29 @@ def test_an_unexpected_error_is_logged_and_shown_and_the_drawing_survives(
 
 def test_the_answer_is_announced(window, monkeypatch):
     spoken = []
-    monkeypatch.setattr(
-        "digitpad_app.window.draw.tab.announce", lambda _, text: spoken.append(text)
-    )
+    monkeypatch.setattr(QAccessible, "isActive", lambda: True)
+    monkeypatch.setattr(QAccessible, "updateAccessibility", lambda e: spoken.append(e.message()))
     write(window.draw.pad, "7")
     wait_until(lambda: any(text.startswith("7. sure") for text in spoken), 10)
+
+
+def test_an_unsure_answer_shows_its_runner_up(qapp, show):
+    bitmap = np.zeros((32, 32), bool)
+    view = show(PredictionView())
+    view.show_prediction(Prediction("4", Verdict.UNSURE, 0.619, bitmap, runner_up="9"), "pixels")
+    assert view.answer.spoken() == "4. unsure, 61%. or perhaps 9"
+
+
+def test_the_window_fits_a_small_screen(window):
+    assert window.minimumSizeHint().width() <= 1024
+    assert window.minimumSizeHint().height() <= 600
+
+
+def test_opened_images_do_not_pile_up_in_the_undo_history(qapp):
+    history = History(qapp)
+    for _ in range(50):
+        history.do(Step("Open", lambda: None, lambda: None, size=BYTES_KEPT // 10))
+    assert len(history.done) == 10
 
 
 def test_every_control_has_a_name_and_no_two_commands_share_a_key(window):

@@ -1,5 +1,7 @@
 import csv
+import os
 import shutil
+import sys
 
 import numpy as np
 import pytest
@@ -139,7 +141,7 @@ def folder(window, tmp_path):
     drop(window, tmp_path / "scans")
     tab = window.pages.widgets[FOLDER]
     yield tab
-    tab.unexported = False
+    tab.model.unexported.clear()
 
 
 def cells(tab, column):
@@ -190,3 +192,16 @@ def test_reading_a_folder_can_be_cancelled(window, folder, tmp_path):
     settle(window)
     assert folder.summary.text().startswith("Stopped")
     assert not folder.progress.isVisible()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_a_name_that_is_not_utf_8_is_read_like_any_other(window, tmp_path):
+    path = save(tmp_path / "scans", os.fsdecode(b"caf\xe9.png"), "7")
+    window.opener.open([path.parent])
+    settle(window)
+    folder = window.pages.widgets[FOLDER]
+    assert (cells(folder, FILE)[0][:3], cells(folder, ANSWER)) == ("caf", ["7"])
+    folder.export_to(tmp_path / "out.csv")
+    press(window, "Return")
+    assert (window.windowTitle(), window.draw.source.text()[:3]) == ("7 - digitpad", "caf")
+    assert b"caf" in (tmp_path / "out.csv").read_bytes()

@@ -74,9 +74,13 @@ def desktop_entry(python: str, icon: Path) -> str:
     )
 
 
+def desktop_entry_path() -> Path:
+    return user_data_path() / "applications" / "digitpad.desktop"
+
+
 def add_desktop_entry(session: Session) -> None:
     """Python's installers make no menu entry, so the user can ask for one."""
-    path = user_data_path() / "applications" / "digitpad.desktop"
+    path = desktop_entry_path()
     try:
         with replacing(path, overwrite=True) as scratch:
             scratch.write_text(desktop_entry(sys.executable, ICON), "utf-8")

@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from digitpad_app.window.about import desktop_entry_path
 from digitpad_app.window.main_window import MainWindow
 from digitpad_app.window.tasks import wait_for_threads
 
@@ -18,7 +19,8 @@ _SWITCH_SECONDS = 0.0005
 def open_window() -> MainWindow:
     """The window, with the process set up to keep pace with a pen."""
     QApplication.setApplicationName("digitpad")
-    QApplication.setDesktopFileName("digitpad")
+    if desktop_entry_path().exists():  # a desktop complains of a name that it cannot find
+        QApplication.setDesktopFileName("digitpad")
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents, False)
     sys.setswitchinterval(_SWITCH_SECONDS)
     window = MainWindow()

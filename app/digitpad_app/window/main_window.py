@@ -9,6 +9,7 @@ from PySide6.QtGui import (
     QDropEvent,
     QGuiApplication,
     QIcon,
+    QPaintEvent,
     QResizeEvent,
 )
 from PySide6.QtWidgets import QMainWindow, QWidget
@@ -51,14 +52,13 @@ class MainWindow(QMainWindow):
         self.opener: Opener = Opener(self.pages, self.session, self.draw.documents)
         self.exchange: Exchange = Exchange(self, self.session)
         self._save_timer = QTimer(self, singleShot=True, interval=_SAVE_AFTER_MS)
-        self._closing = False
+        self._painted = self._closing = False
         self._lay_out()
         self._connect()
         self.menus.attach()
         self._show_page()
         self._follow_answer()
         self.draw.setFocus()
-        QTimer.singleShot(0, self, self._start)
 
     def _lay_out(self) -> None:
         self.setWindowIcon(QIcon(str(ICON)))
@@ -98,7 +98,16 @@ class MainWindow(QMainWindow):
         self._save_timer.timeout.connect(self._save_preferences)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """The pad is on screen before any thread competes with it."""
+        super().paintEvent(event)
+        if not self._painted:
+            self._painted = True
+            QTimer.singleShot(0, self, self._start)
+
     def _start(self) -> None:
+        if not self.isVisible():  # closed already
+            return
         if self.preferences.train:
             self.session.set_train(Path(self.preferences.train))
         self.session.start()
@@ -126,6 +135,7 @@ class MainWindow(QMainWindow):
     def set_theme(self, choice: str) -> None:
         self.preferences.theme = choice
         theme.apply(choice)
+        self._save_timer.start()
 
     def _follow_system_theme(self) -> None:
         theme.apply(self.preferences.theme)
@@ -152,6 +162,7 @@ class MainWindow(QMainWindow):
     def _forget_histories(self) -> None:
         """No undo or redo may bring back what was to be forgotten."""
         self.session.history.forget()
+        self.draw.teacher.forget()
         for page, widget in self.pages.widgets.items():
             if page is not FOLDER and isinstance(history := getattr(widget, "history", 0), History):
                 history.forget()
@@ -192,7 +203,7 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         folder = self.pages.widgets.get(FOLDER)
-        if folder and folder.unexported and not self._closing:
+        if folder and folder.model.unexported and not self._closing:
             event.ignore()
             question = "The Folder tab has corrections that were not exported. Quit and lose them?"
             then = self._close_anyway

@@ -79,7 +79,7 @@ class PredictionView(QWidget):
         if symbol is None:
             self.answer.show_answer("", "", if_empty)
         elif answer.provisional and answer.text == "?":  # every digit begins as no digit
-            self.answer.show_answer("…", "keep going")
+            self.answer.show_answer("", "Keep going…")
         elif prediction and len(answer.symbols) == 1:
             self.answer.show_answer(answer.text, headline, remark, prediction.verdict)
         else:

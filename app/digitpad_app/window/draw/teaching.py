@@ -76,6 +76,9 @@ class Teacher(QObject):
         self._session = session
         self._offers: dict[tuple[Drawing, int | None], Offer] = {}
 
+    def forget(self) -> None:
+        self._offers.clear()
+
     def teach(self, label: str) -> None:
         session = self._session
         if session.is_blank:

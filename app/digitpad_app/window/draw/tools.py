@@ -40,7 +40,7 @@ class _DigitButton(QPushButton):
         self.setFont(font)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.setMinimumSize(QSize(30, 44))
+        self.setMinimumSize(QSize(26, 44))
         describe(self, f"Teach as {digit}", f"Remember this drawing as a {digit} (key {digit}).")
 
     def paintEvent(self, event: QPaintEvent) -> None:

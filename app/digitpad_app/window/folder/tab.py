@@ -40,8 +40,6 @@ class FolderTab(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.unexported = False
-        """There are corrections that closing the window would lose."""
         self._session, self._setup = session, session.setup
         self._paths: list[Path] = []
         self._arrived: list[Row] = []
@@ -68,7 +66,6 @@ class FolderTab(QWidget):
             worker.failed.connect(session.warned)
         self.doubtful.toggled.connect(self.model.filter)
         self.model.modelReset.connect(self._select_again)
-        self.model.corrected.connect(self._note_correction)
         session.settings_changed.connect(self._follow_settings)
         session.train_changed.connect(self._follow_settings)
         self.setFocusProxy(self.table)
@@ -183,9 +180,6 @@ class FolderTab(QWidget):
         if self._current:
             self.model.correct(self.table.currentIndex().row(), text)
 
-    def _note_correction(self) -> None:
-        self.unexported = any(self.model.corrections.values())
-
     def _edit_row(self) -> None:
         if self._current:
             self.table.edit(self.table.currentIndex().siblingAtColumn(CORRECTION))
@@ -202,10 +196,10 @@ class FolderTab(QWidget):
         choose_target(self, "Export the table", "answers.csv", self.export_to)
 
     def export_to(self, path: Path) -> None:
-        rows = list(self.model.csv_rows())
+        rows, covered = list(self.model.csv_rows()), {each.key for each in self.model.rows}
 
         def done(_: object) -> None:
-            self.unexported = False
+            self.model.unexported -= covered
             self._session.told.emit(f"Saved {plural(len(rows) - 1, 'row')} in {path}")
 
         self.writer.queue(lambda _: write_csv(path, rows, overwrite=True), done)

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
@@ -27,13 +27,13 @@ _ROOT = QModelIndex()
 
 
 class FolderTable(QAbstractTableModel):
-    corrected = Signal()
-
     def __init__(self, view: QWidget) -> None:
         super().__init__(view)
         self.rows: list[Row] = []
         self.shown: list[Row] = []
         self.corrections: dict[tuple[str, int | None], str] = {}
+        self.unexported: set[tuple[str, int | None]] = set()
+        """Corrections that closing the window would lose, also those of an earlier folder."""
         self.history = History(self)
         self._view = view
         self._only_doubtful = False
@@ -82,10 +82,10 @@ class FolderTable(QAbstractTableModel):
 
     def _put_correction(self, key: tuple[str, int | None], text: str) -> None:
         self.corrections[key] = text
+        self.unexported.add(key) if text else self.unexported.discard(key)
         if self.shown:
             last = self.index(len(self.shown) - 1, CORRECTION)
             self.dataChanged.emit(self.index(0, CORRECTION), last)
-        self.corrected.emit()
 
     def csv_rows(self) -> Iterator[tuple[object, ...]]:
         """Every row, whatever the filter. `text` is the correction where there is one."""
