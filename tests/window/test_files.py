@@ -85,7 +85,7 @@ def test_every_page_of_a_file_can_be_reached(window, tmp_path):
     seen = []
     for keys in ("PgDown", "PgDown", "PgDown", "PgUp", "Ctrl+Z"):
         press(window, keys)
-        seen.append((window.session.answer.text, window.draw.source.text()[-6:]))
+        seen.append((window.session.answer.text, window.draw.source.text()[5:11]))
     blank, last = ("", "2 of 3"), ("3", "3 of 3")
     assert seen == [blank, last, last, blank, last]
 

@@ -5,7 +5,7 @@ from functools import partial
 from pkgutil import resolve_name
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QTabWidget, QWidget
 
@@ -60,15 +60,20 @@ class Pages(QTabWidget):
         self.tabBar().setDrawBase(False)
         self._session, self._actions = session, actions
         self.widgets: dict[Page, Any] = {}
+        self._holders = {page: panel(column()) for page in PAGES}
         self._no_history = History(self)
         for place, page in enumerate(PAGES):
-            self.addTab(panel(column()), page.title)
+            self.addTab(self._holders[page], page.title)
             self.setTabToolTip(place, f"{page.help} (Ctrl+{place + 1})")
             shortcut = QShortcut(QKeySequence(f"Ctrl+{place + 1}"), self)
             shortcut.activated.connect(partial(self._turn_if_there, page))
         self.setTabVisible(PAGES.index(FOLDER), False)
         self.currentChanged.connect(self._show_current)
         session.history.changed.connect(self.state_changed)
+
+    def minimumSizeHint(self) -> QSize:
+        """Only the tab in view limits how small the window can be."""
+        return self._holders[self.current].minimumSizeHint() + QSize(0, self.tabBar().height())
 
     @property
     def current(self) -> Page:
@@ -85,8 +90,7 @@ class Pages(QTabWidget):
         if page not in self.widgets:
             extras = (self._actions,) if page.takes_actions else ()
             widget: QWidget = resolve_name(f"{__package__}.{page.widget}")(self._session, *extras)
-            holder = self.widget(PAGES.index(page))
-            layout = holder.layout() if holder else None
+            layout = self._holders[page].layout()
             assert layout is not None
             layout.addWidget(widget)
             if isinstance(history := getattr(widget, "history", None), History):
@@ -107,4 +111,5 @@ class Pages(QTabWidget):
 
     def _show_current(self) -> None:
         self.page_widget(self.current)
+        self.updateGeometry()
         self.state_changed.emit()

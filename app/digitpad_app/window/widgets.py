@@ -4,7 +4,7 @@ from collections.abc import Callable
 from html import escape
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence, QPalette, QShortcut
+from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent, QPalette, QShortcut
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -25,8 +25,22 @@ STRETCH = None
 """In `row` and `column`: the place that takes up spare room."""
 
 
+class _Label(QLabel):
+    """Ends in an ellipsis where one line of plain text has too little room."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        metrics, plain = self.fontMetrics(), self.textFormat() == Qt.TextFormat.PlainText
+        lines = self.wordWrap() or "\n" in self.text()
+        if lines or not plain or metrics.horizontalAdvance(self.text()) <= self.width():
+            super().paintEvent(event)
+            return
+        with QPainter(self) as painter:
+            text = metrics.elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+            painter.drawText(self.rect(), self.alignment(), text)
+
+
 def label(text: str = "", *, wrap: bool = False, muted: bool = False) -> QLabel:
-    made = QLabel(text)
+    made = _Label(text)
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setWordWrap(wrap)
     if muted:

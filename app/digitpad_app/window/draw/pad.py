@@ -165,8 +165,9 @@ class Pad(QWidget):
             self.update()
 
     def _symbol_boxes(self) -> list[QRectF]:
-        symbols, margin = self._session.answer.symbols, _BOX_MARGIN
-        boxes = [self.from_pad().mapRect(_rect(symbol.box)) for symbol in symbols]
+        symbols, transform = self._session.answer.symbols, self.from_pad()
+        boxes = [transform.mapRect(_rect(symbol.box)) for symbol in symbols]
+        margin = min(max((box.height() for box in boxes), default=0) / 20, _BOX_MARGIN)
         grown = [box.adjusted(-margin, -margin, margin, margin) for box in boxes]
         return grown if len(grown) > 1 else []
 
@@ -174,14 +175,18 @@ class Pad(QWidget):
         top = max(box.top() - _TAG_SIDE - 2, self.paper().top() + 2)
         return QRectF(box.center().x() - _TAG_SIDE / 2, top, _TAG_SIDE, _TAG_SIDE)
 
+    def _has_room_for_tag(self, box: QRectF) -> bool:
+        """Under another line of writing, a tag would cover it."""
+        return box.width() >= _TAG_SIDE and "\n" not in self._session.answer.text
+
     def _digit_at(self, place: QPointF) -> int | None:
         """A tap on a digit of a number selects it. Anywhere else it is a dot."""
         digits, boxes = self._session.answer.digits, self._symbol_boxes()
         for position in digits if len(digits) > 1 else ():
             box = boxes[position]
-            if box.adjusted(_BOX_MARGIN, 0, -_BOX_MARGIN, 0).contains(place):
+            if box.adjusted(box.width() / 10, 0, -box.width() / 10, 0).contains(place):
                 return position
-            if self._tag(box).contains(place):
+            if self._has_room_for_tag(box) and self._tag(box).contains(place):
                 return position
         return None
 
@@ -223,7 +228,7 @@ class Pad(QWidget):
             painter.setPen(QPen(QColor(edge), 2.5 if selected else 1, style))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(box, 5, 5)
-            if symbol.prediction and (selected or box.width() >= _TAG_SIDE):
+            if symbol.prediction and (selected or self._has_room_for_tag(box)):
                 draw_badge(painter, self._tag(box), symbol.text)
 
 

@@ -88,9 +88,9 @@ class DrawTab(QWidget):
     def _show_source(self) -> None:
         """The line under the pad: which file is open, or else what can be done."""
         page = self.documents.page
-        pages = f", page {page.number + 1} of {page.count}" if page and page.count > 1 else ""
+        pages = f"Page {page.number + 1} of {page.count}: " if page and page.count > 1 else ""
         if page:
-            text = page.name + pages
+            text = pages + page.name
         elif self.round.wanted or self._session.drawing.is_empty:
             text = ""
         else:

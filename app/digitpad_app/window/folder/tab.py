@@ -28,10 +28,7 @@ from digitpad_app.window.widgets import (
     row,
 )
 
-_HINT = (
-    "Press a digit to correct the row and go on; F2 types a longer correction, Delete takes one "
-    "back. Enter opens the row on the pad."
-)
+_HINT = "A digit key corrects the row. F2 types more, and Enter opens it on the pad."
 
 
 class FolderTab(QWidget):
@@ -83,8 +80,13 @@ class FolderTab(QWidget):
         table.setIconSize(QSize(THUMBNAIL, THUMBNAIL))
         table.verticalHeader().hide()
         table.verticalHeader().setDefaultSectionSize(THUMBNAIL + 6)
+        table.horizontalHeader().setMinimumSectionSize(
+            self.fontMetrics().horizontalAdvance("not a digit") + 12
+        )
         table.horizontalHeader().setHighlightSections(False)
-        table.horizontalHeader().setDefaultSectionSize(self.fontMetrics().averageCharWidth() * 15)
+        table.horizontalHeader().setDefaultSectionSize(
+            self.fontMetrics().horizontalAdvance("Confidence") + 24
+        )
         table.horizontalHeader().setSectionResizeMode(FILE, QHeaderView.ResizeMode.Stretch)
         table.sortByColumn(FILE, Qt.SortOrder.AscendingOrder)
         table.setSortingEnabled(True)
@@ -98,10 +100,10 @@ class FolderTab(QWidget):
     def _lay_out(self) -> None:
         again = button("Read again", self._read, "Read the files anew, with what you have taught.")
         left = column(
-            row(self.summary, self.doubtful, again, self.export),
+            row(self.summary, self.doubtful),
             self.table,
             self.progress,
-            label(_HINT, wrap=True, muted=True),
+            row(flexible(label(_HINT, muted=True), lines=2), again, self.export),
         )
         layout = row(left, self.view)
         layout.setSpacing(theme.SPACING)
