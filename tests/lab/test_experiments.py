@@ -108,9 +108,12 @@ def test_tune_says_how_it_validated():
 
 
 def test_the_learning_curve_falls_to_the_error_of_the_whole_set():
-    (line,) = run_experiment("curve", digit_set(), Options(metrics=("hog",))).plots[0].lines
+    settings = replace(HOG, vote="majority")
+    (line,) = (
+        run_experiment("curve", digit_set(), Options(settings, metrics=("hog",))).plots[0].lines
+    )
     assert (line.x[0], line.x[-1]) == (20, 300)
-    assert line.y[0] > line.y[-1] == evaluate(digit_set(), HOG).error_rate
+    assert line.y[0] > line.y[-1] == evaluate(digit_set(), settings).error_rate
 
 
 def test_normalising_undoes_shift_scale_and_shade():

@@ -67,7 +67,7 @@ def test_only_samples_that_the_network_saw_get_the_warning():
 
 
 def test_serial_numbers_taken_for_labels_are_refused():
-    part = Part.of_pixels(["n"] * 700, np.arange(700), np.zeros((700, 2, 2)))
+    part = Part.of_pixels(["n"] * 700, np.arange(700).astype(str), np.zeros((700, 2, 2)))
     with pytest.raises(InputError, match="limit is 500"):
         open_study(DataSet("serials", None, part), Options())
 

@@ -74,10 +74,9 @@ class Cloud:
         k = min(k, len(self))
         size = max(64, _WORK_BETWEEN_REPORTS // self.vectors.size)
         size = min(size, _MOST_QUERIES_AT_ONCE)
-        found = [
-            self._search(queries, part, k) for part in in_batches(len(queries), size, progress)
-        ]
-        distances, rows = map(np.concatenate, zip(*found, strict=True))
+        distances, rows = np.empty((len(queries), k)), np.empty((len(queries), k), np.int64)
+        for part in in_batches(len(queries), size, progress):
+            distances[part], rows[part] = self._search(queries, part, k)
         return Nearby(distances, rows, self._coded[1][rows], self._coded[0])
 
     def error_rate(self, queries: "Cloud", progress: Progress = silent) -> float:
@@ -85,7 +84,7 @@ class Cloud:
         return self.nearest(queries, k, progress).error_rate(queries.labels, k, vote)
 
     def prepare(self) -> None:
-        """Do now what the first search would."""
+        """Build the index now, and not in the first search."""
         self.nearest(self.take(slice(0, 2)), 1)
 
     def _search(self, queries: "Cloud", part: slice, k: int) -> tuple[Array, Array]:

@@ -67,10 +67,10 @@ def deform(images: Array, pixels: float, zoom: float, rng: Generator) -> Array:
 
 
 def occlude(images: Array, pixels: float, zoom: float, rng: Generator) -> Array:
-    """Lay a white square with this side somewhere over the subject."""
+    """Lay a square with this side, in the background's colour, somewhere over the subject."""
     centres = rng.uniform(-SIDE / 4, SIDE / 4, (len(images), 2, 1, 1)) * zoom
     covered = np.abs(_offsets(images) - centres).max(axis=1) < zoom * pixels / 2
-    return np.where(covered[..., None], np.float32(1), images)
+    return np.where(covered[..., None], np.median(images, axis=(1, 2), keepdims=True), images)
 
 
 def shade(images: Array, percent: float, zoom: float, rng: Generator) -> Array:
@@ -81,7 +81,7 @@ def shade(images: Array, percent: float, zoom: float, rng: Generator) -> Array:
 
 
 def clutter(images: Array, marks: float, zoom: float, rng: Generator) -> Array:
-    """Scatter short black dashes over the subject and its surroundings."""
+    """Scatter short dashes over and round the subject: black on light images, white on dark."""
     height, width = images.shape[1:3]
     marked = images.copy()
     for image in marked:
@@ -91,7 +91,7 @@ def clutter(images: Array, marks: float, zoom: float, rng: Generator) -> Array:
             start = np.array([width, height]) / 2 + rng.uniform(-0.6, 0.6, 2) * SIDE * zoom
             end = start + rng.uniform(-3, 3, 2) * zoom
             pen.line([*start, *end], fill=1, width=max(1, round(zoom)))
-        image[np.asarray(dashes)] = 0
+        image[np.asarray(dashes)] = np.median(image) < 0.5
     return marked
 
 

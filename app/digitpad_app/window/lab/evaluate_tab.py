@@ -1,5 +1,6 @@
 """Choose an experiment and a data set, run it, and read its report."""
 
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -39,12 +40,31 @@ _DATA_HELP = "The labelled samples. A set without a test part has some samples h
 _AGAINST_HELP = "Take the training samples from the pad, and only the test samples from this set."
 
 
+@dataclass(frozen=True)
+class _Opened:
+    dataset: "DataSet"
+    found: str
+    """Its labels, shown before it is used."""
+    suits_builtin: bool
+
+    @classmethod
+    def of(cls, path: Path, progress: Progress) -> "_Opened":
+        from digitpad.datasets.open import open_dataset
+        from digitpad.lab.study import suits_builtin
+
+        dataset = open_dataset(path, progress)
+        names = [name[:12] for name in dataset.whole.label_counts()]
+        more = f" and {len(names) - _LABELS_SHOWN:,} more" if names[_LABELS_SHOWN:] else ""
+        samples = plural(len(dataset.whole), "sample")
+        found = f"{samples} labelled {', '.join(names[:_LABELS_SHOWN])}{more}."
+        return cls(dataset, found, suits_builtin(dataset))
+
+
 class EvaluateTab(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._dataset: DataSet | None = None
-        self._tested_on_pad = False
+        self._opened: _Opened | None = None
         self.reports: dict[str, ReportView] = {}
         self.worker = Worker(self)
         self.worker.failed.connect(session.warned)
@@ -92,19 +112,13 @@ class EvaluateTab(QWidget):
         except InputError as error:
             self._session.warned.emit(str(error))
             return
-        train = setup.train if self._dataset and self.against_pad.isChecked() else None
-        work = partial(run_experiment, name, self._dataset or setup.train, options, train)
+        data = self._opened.dataset if self._opened else setup.train
+        train = setup.train if self.against_pad.isChecked() else None
+        work = partial(run_experiment, name, data, options, train)
         self.worker.run(work, partial(self._show_report, name))
 
     def open_set(self, path: Path) -> None:
-        def load(progress: Progress) -> "tuple[DataSet, bool]":
-            from digitpad.datasets.open import open_dataset
-            from digitpad.lab.study import suits_builtin
-
-            dataset = open_dataset(path, progress)
-            return dataset, suits_builtin(dataset)
-
-        self.worker.run(load, lambda loaded: self._use_data(*loaded))
+        self.worker.run(partial(_Opened.of, path), self._use_data)
 
     def _choose_data(self, place: int) -> None:
         choice = self.data.itemData(place)
@@ -112,40 +126,38 @@ class EvaluateTab(QWidget):
             choose_file(self, "Open a data set", SET_FILES, self.open_set)
         elif choice == "folder":
             choose_folder(self, "Open a labelled folder", self.open_set)
-        elif choice == "pad" and self._dataset:
+        elif choice == "pad" and self._opened:
             self.worker.cancel()
-            self._use_data(None, False)
+            self._use_data(None)
         self._show_data()
 
-    def _use_data(self, dataset: "DataSet | None", suits_builtin: bool) -> None:
-        self._dataset, self._tested_on_pad = dataset, suits_builtin
+    def _use_data(self, opened: _Opened | None) -> None:
+        self._opened = opened
         for name in list(self.reports):
             self._drop_report(name)
         self._show_data()
         self._choose_experiment()
 
     def _show_data(self) -> None:
-        dataset = self._dataset
+        opened = self._opened
         self.data.clear()
         self.data.addItem("The pad's exemplars", "pad")
-        if dataset:
-            self.data.addItem(dataset.name, "current")
+        if opened:
+            self.data.addItem(opened.dataset.name, "current")
             self.data.setCurrentIndex(1)
-            names = [name[:12] for name in dataset.whole.label_counts()]
-            more = f" and {len(names) - _LABELS_SHOWN:,} more" if names[_LABELS_SHOWN:] else ""
-            samples = plural(len(dataset.whole), "sample")
-            self.found.setText(f"{samples} labelled {', '.join(names[:_LABELS_SHOWN])}{more}.")
+            self.found.setText(opened.found)
         self.data.addItem("A data set file…", "file")
         self.data.addItem("A labelled folder…", "folder")
-        self.found.setVisible(dataset is not None)
-        self.against_pad.setVisible(dataset is not None)
+        self.found.setVisible(opened is not None)
+        self.against_pad.setVisible(opened is not None)
 
     def _choose_experiment(self) -> None:
         name = self.experiment.currentData()
         self._help.setText(EXPERIMENTS[name].help)
         self.form.show_experiment(EXPERIMENTS[name])
         # As `digitpad evaluate` does; the other experiments are about the set's own samples.
-        self.against_pad.setChecked(self._tested_on_pad and name == "confusion")
+        suits_builtin = self._opened is not None and self._opened.suits_builtin
+        self.against_pad.setChecked(suits_builtin and name == "confusion")
         self._show_state()
 
     def _show_report(self, name: str, report: Report) -> None:

@@ -13,7 +13,7 @@ from digitpad.recognition.prediction import Prediction
 from digitpad.store.spreadsheet import Rows
 from digitpad_app.window import theme
 from digitpad_app.window.lab.marks import STAR_SIZE, curve, scatter, show_points, show_spokes
-from digitpad_app.window.lab.plots import Canvas, see_through
+from digitpad_app.window.lab.plots import Canvas, line_pen, see_through
 from digitpad_app.window.pictures import pixmap
 from digitpad_app.window.widgets import column, label
 
@@ -73,7 +73,7 @@ class MapView(Canvas):
         show_spokes(self._spokes, places[0] if prediction else (0, 0), places[1:])
         ink, paper = theme.colours().ink, theme.colours().paper
         fill = pg.mkBrush(see_through(paper, 0.45))  # the nearest neighbours often lie under it
-        self.star.setData(pos=places[:1], brush=fill, pen=pg.mkPen(ink, width=2))
+        self.star.setData(pos=places[:1], brush=fill, pen=line_pen(ink, width=2))
         if prediction and not self.plot.viewRect().contains(QPointF(*places[0])):
             self.show_everything()
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor
 
 from digitpad.arrays import Array
 from digitpad_app.window import theme
-from digitpad_app.window.lab.plots import see_through
+from digitpad_app.window.lab.plots import line_pen, see_through
 
 STAR_SIZE = 24
 
@@ -34,11 +34,11 @@ def show_points(
 ) -> None:
     """Point i has colour `codes[i]`, and a rim of ink with this opacity."""
     brushes = [pg.mkBrush(colour) for colour in colours]
-    pen = pg.mkPen(see_through(theme.colours().ink, rim))
+    pen = line_pen(see_through(theme.colours().ink, rim))
     points.setData(pos=xy, brush=[brushes[code] for code in codes], pen=pen)
 
 
 def show_spokes(spokes: Any, centre: Array | Sequence[float], ends: Array) -> None:
     """`spokes` is a curve that connects pairs."""
     pairs = np.stack([np.broadcast_to(centre, ends.shape), ends], axis=1).reshape(-1, 2)
-    spokes.setData(*pairs.T, pen=pg.mkPen(see_through(theme.colours().ink, 0.7)))
+    spokes.setData(*pairs.T, pen=line_pen(see_through(theme.colours().ink, 0.7)))

@@ -12,7 +12,7 @@ from digitpad.lab.playground.points import CLASSES, Place, Points, View
 from digitpad.store.spreadsheet import Rows
 from digitpad_app.window import theme
 from digitpad_app.window.lab.marks import STAR_SIZE, curve, scatter, show_points, show_spokes
-from digitpad_app.window.lab.plots import Canvas, see_through
+from digitpad_app.window.lab.plots import Canvas, line_pen, see_through
 
 if TYPE_CHECKING:
     from digitpad.lab.playground.scene import Answer, Regions, Scene, Warp
@@ -96,12 +96,12 @@ class PlaneView(_Plane):
         show_points(self.neighbours, points.xy[rows], points.labels[rows], class_colours(), rim=1)
         show_spokes(self._spokes, star, points.xy[rows])
         ink = theme.colours().ink
-        self.ball.setData(*(answer.ball if answer else _NOWHERE).T, pen=pg.mkPen(ink, width=1.5))
+        self.ball.setData(*(answer.ball if answer else _NOWHERE).T, pen=line_pen(ink, width=1.5))
         fill = class_colours()[answer.label] if answer else theme.colours().paper
         for set_brush in (self.star.setBrush, self.star.setHoverBrush):
             set_brush(fill)
-        self.star.setPen(pg.mkPen(ink, width=1.5))
-        self.star.setHoverPen(pg.mkPen(ink, width=2.5))
+        self.star.setPen(line_pen(ink, width=1.5))
+        self.star.setHoverPen(line_pen(ink, width=2.5))
 
     def _tell_of_star(self) -> None:
         self.star_moved.emit(*self.star.pos())
@@ -124,7 +124,7 @@ class WarpView(_Plane):
         self._show_points(warp.xy, labels, warp.regions.view, warp.axes)
         self._show_regions(warp.regions)
         cut = np.pad(warp.mesh, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan).reshape(-1, 2)
-        self._mesh.setData(*cut.T, pen=pg.mkPen(see_through(theme.colours().ink, 0.25)))
+        self._mesh.setData(*cut.T, pen=line_pen(see_through(theme.colours().ink, 0.25)))
 
 
 def _square(view: View) -> QRectF:

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from html import escape
+from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QWidget
 
 from digitpad.lab.report import Line, Plot
@@ -29,7 +30,7 @@ class Canvas(QWidget):
         self.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.plot.setMouseEnabled(False, False)
         item = self.plot.getPlotItem()
-        item.setContentsMargins(4, 10, 14, 4)
+        item.setContentsMargins(4, 10, 20, 4)
         for side in ("left", "bottom"):
             item.getAxis(side).enableAutoSIPrefix(False)
         theme.style_plot(self.plot)
@@ -86,7 +87,7 @@ class LinePlot(Canvas):
         entries: list[tuple[str, QColor, str]] = []
         for line in plot.lines:
             number = len(entries) - line.dashed
-            colour = theme.label_colour(_LINE_COLOURS[number % len(_LINE_COLOURS)])
+            colour = _line_colour(number)
             marker, sign = _MARKERS[number % len(_MARKERS)]
             self._draw(line, colour, marker)
             if not line.dashed:
@@ -103,11 +104,23 @@ class LinePlot(Canvas):
             along = np.log10(x) if self._shown.log_x else x
             edges = (pg.PlotCurveItem(along, edge) for edge in ((y - spread).clip(0), y + spread))
             self.plot.addItem(pg.FillBetweenItem(*edges, brush=see_through(colour, 0.16)))
-        style = Qt.PenStyle.DashLine if line.dashed else Qt.PenStyle.SolidLine
-        pen = pg.mkPen(colour, width=1.5 if line.dashed else 2, style=style)
+        pen = line_pen(colour, 1.5 if line.dashed else 2, line.dashed)
         symbol = None if line.dashed and len(x) > 1 else marker
         looks = {"symbol": symbol, "symbolSize": 6, "symbolBrush": colour, "symbolPen": colour}
         self.plot.plot(x, y, pen=pen, antialias=True, **looks)
+
+
+def line_pen(colour: QColor | str, width: float = 1, dashed: bool = False) -> Any:
+    """pyqtgraph counts a pen's width in screen pixels, which is too thin on a scaled display."""
+    style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+    scale = QGuiApplication.primaryScreen().devicePixelRatio()
+    return pg.mkPen(colour, width=width * scale, style=style)
+
+
+def _line_colour(number: int) -> QColor:
+    colour = theme.label_colour(_LINE_COLOURS[number % len(_LINE_COLOURS)])
+    lost_on_dark = QColor(theme.colours().paper).lightnessF() < 0.5 and colour.lightnessF() < 0.5
+    return colour.lighter(150) if lost_on_dark else colour
 
 
 def see_through(colour: QColor | str, opacity: float) -> QColor:

@@ -17,6 +17,7 @@ from digitpad.lab.stages import in_stages, stages
 from digitpad.lab.study import Study
 from digitpad.progress import Progress
 
+_WARM_UP = slice(0, 300)
 _COLUMNS = (
     Column("name", "Model"),
     Column("error_rate", "Error", RATE),
@@ -54,7 +55,7 @@ def run(study: Study, progress: Progress) -> Report:
         Table(_COLUMNS, records),
         plots=[Plot("Loss", "passes over the training samples", "loss", losses, percent=False)],
         gallery=_weights(study, models["softmax"], picturing),
-        notes=[*notes, "The times leave out the work on features."],
+        notes=[*notes, "Times and sizes leave out the making of features."],
     )
 
 
@@ -65,7 +66,7 @@ def _bits(cloud: Cloud) -> Array:
 
 def _knn(key: str, name: str, train: Cloud, test: Cloud, progress: Progress) -> Record:
     """Its training is to build the index, and its size that of the vectors it must keep."""
-    train.take(slice(0, 64)).error_rate(test.take(slice(0, 64)))  # so compiling is not timed
+    train.take(_WARM_UP).error_rate(test.take(_WARM_UP))  # so compiling is not timed
     started = time.perf_counter()
     train.prepare()
     ready = time.perf_counter()

@@ -48,13 +48,12 @@ def run(study: Study, progress: Progress) -> Report:
             {"metric": metric, "train_samples": size, "error_rate": mean, "spread": spread}
             for size, mean, spread in zip(sizes, means, spreads, strict=True)
         ]
-    best = min(lines, key=lambda line: line.y[-1])
+    falls = "; ".join(f"{line.name} {line.y[0]:.1%} to {line.y[-1]:.1%}" for line in lines)
     notes = [*study.notes, *study.flattery(options.metrics, study.test)]
     if "learned" in options.metrics:
         notes.append("The learned metric has a head start: its network has seen many more digits.")
     return Report(
-        f"{best.name} goes from {best.y[0]:.2%} error with {sizes[0]:,} training samples "
-        f"to {best.y[-1]:.2%} with {sizes[-1]:,}.",
+        f"The error from {sizes[0]:,} to {sizes[-1]:,} training samples: {falls}.",
         study.used("metric") | {"draws": DRAWS},
         Table(_COLUMNS, records),
         plots=[Plot("Learning curve", "training samples", "test error", lines, log_x=True)],

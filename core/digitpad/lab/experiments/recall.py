@@ -15,7 +15,7 @@ from digitpad.lab.study import Study
 from digitpad.progress import Progress
 from digitpad.search.index import Index
 
-_REPEATS = 3
+_REPEATS = 5
 _COLUMNS = (
     Column("probes", "Cells read"),
     Column("recall", "True neighbours found", RATE),

@@ -115,7 +115,8 @@ def _samples(pictures: list[Picture], labels: Array) -> Samples:
 
 
 def _examples(batches: list[Array], label: str) -> Gallery:
-    captions = ["clean", *(f"{name} {amount:g}" for name, amount in _TRIALS)]
+    verbs = {name: kind.apply.__name__ for name, kind in PERTURBATIONS.items()}
+    captions = ["clean", *(f"{verbs[name]} {amount:g}" for name, amount in _TRIALS)]
     pictures = [unstacked(batch[0]) for batch in batches]
     legend = "The first test sample under each perturbation."
     return Gallery("Examples", [label] * len(batches), captions, pictures, legend)

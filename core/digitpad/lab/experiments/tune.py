@@ -14,8 +14,8 @@ from digitpad.lab.study import Study
 from digitpad.progress import Progress
 from digitpad.recognition.settings import Settings
 
-TRAINING_PROBES = 200
-"""How many of a fold's training samples its training error is measured on."""
+TRAINING_PROBES = 400
+"""The most training samples of a fold that its training error is measured on."""
 
 _COLUMNS = (
     Column("metric", "Metric"),
@@ -62,9 +62,12 @@ def validate(study: Study, splits: list[Split], progress: Progress) -> list[Reco
     ks = [k for k in options.ks if k <= fewest]
     rng = np.random.default_rng(options.seed)
     errors = defaultdict(list)
-    for (training, held), stage in in_stages(splits, progress):
+    for number, stage in in_stages(range(len(splits)), progress):
+        training, held = splits[number]
         parts = [study.train.fold(training), study.train.fold(held)]
-        probes = rng.permutation(len(training))[:TRAINING_PROBES]
+        # First those that another fold holds out: then both errors rest on the same samples.
+        paired = np.isin(training, splits[number - 1][1])
+        probes = np.argsort(rng.random(len(training)) - paired)[: min(len(held), TRAINING_PROBES)]
         for metric, (train, validation), rest in under_metrics(
             study, parts, options.metrics, stage
         ):

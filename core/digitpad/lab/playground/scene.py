@@ -76,7 +76,7 @@ def _nearest(coordinates: Array, points: Points, p: float, polar: bool, k: int) 
     return _cloud(points, p, polar).nearest(Cloud.in_lp(coordinates, p), k)
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=1)
 def _survey(points: Points, p: float, polar: bool) -> Nearby:
     """The neighbours of the grid and then of the points, so that a new k needs only a vote."""
     places = np.vstack([points.view.grid(REGION_CELLS), points.xy])
