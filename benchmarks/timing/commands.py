@@ -26,6 +26,11 @@ _LONE_IMAGES = 20
 _BATCH = 300
 
 
+def _fewer(repeats):
+    """For peers that take tens of seconds a run."""
+    return max(repeats - 1, 1)
+
+
 def whole_processes(options):
     def race(ours, theirs, repeats):
         runs = alternate_processes([(*DIGITPAD, *ours, "--json"), theirs], repeats)
@@ -43,7 +48,7 @@ def whole_processes(options):
         command = "evaluate", options.data / "mnist", "--train", "builtin"
         run_python(*DIGITPAD, *command)
         script = "-m", "timing.probes.scikit_learn_mnist", options.data / "mnist"
-        (ours, theirs), runs = race(command, script, options.repeats)
+        (ours, theirs), runs = race(command, script, _fewer(options.repeats))
         wrong = [f"{run.records[-1]['error_rate']:.2%} wrong" for run in runs]
         work = f"`evaluate --train builtin` on MNIST ({wrong[0]})"
         peer = f"scikit-learn on raw pixels ({wrong[1]})"
@@ -91,4 +96,5 @@ def python_calls(options):
 
 def tune(options):
     print("### `tune`, k from 1 to 20, 5 folds (target: 20x)\n")
+    lab.REPEATS = _fewer(options.repeats)
     lab.tune(options.data)

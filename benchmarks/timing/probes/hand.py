@@ -53,7 +53,7 @@ class Hand:
 
     def _wait_until(self, moment):
         while (left := moment - time.perf_counter()) > 0:
-            self._alarm.start(int(1000 * left))
+            self._alarm.start(round(1000 * left))
             QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
             self._paint()
 
