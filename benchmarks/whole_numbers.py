@@ -20,11 +20,12 @@ from digitpad.recognition.recognizer import Recognizer
 ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT / "tests"))
 
-from support.handwriting import coverage  # noqa: E402
+from support.handwriting import coverage, number_strokes  # noqa: E402
 
 HEIGHT = 64
 KINDS = {
     "apart": "apart, by 0.05 to 0.5 of their height",
+    "signed": "apart, with a minus sign and a decimal point or comma",
     "close": "pushed together, short of touching",
     "touching": "one pair touches",
 }
@@ -37,6 +38,13 @@ def glyph(strokes: tuple[Array, ...], pen: float, rng: np.random.Generator) -> I
     size = (int(across * scale + pen + 3), 2 * HEIGHT)
     centre = (size[0] / 2, HEIGHT * (1 + rng.uniform(-0.1, 0.1)))
     return (255 * coverage(list(strokes), size, scale, pen, centre)).astype(np.uint8)
+
+
+def sign(character: str, pen: float, rng: np.random.Generator) -> Ink:
+    (stroke,) = number_strokes(character, rng)
+    size = (int(np.ptp(stroke[:, 0]) * HEIGHT + pen + 3), 2 * HEIGHT)
+    centre = (size[0] / 2, HEIGHT * (0.5 + stroke[:, 1].mean() + rng.uniform(-0.08, 0.08)))
+    return (255 * coverage([stroke], size, HEIGHT, pen, centre)).astype(np.uint8)
 
 
 def place_at_contact(page: Ink, digit: Ink, end: int, clearance: int) -> int:
@@ -73,7 +81,13 @@ def strings(part: Part, kind: str, count: int) -> Iterator[tuple[str, Ink]]:
         rows = rng.choice(own, rng.integers(2, 9))
         pen = HEIGHT * rng.uniform(0.04, 0.1)
         digits = [glyph(part.pictures[row].strokes, pen, rng) for row in rows]
-        yield "".join(part.labels[rows]), compose(digits, kind, pen, rng)
+        text = part.labels[rows].tolist()
+        if kind == "signed":
+            separator = rng.integers(1, len(rows)), rng.choice([".", ","])
+            for place, character in (separator, (0, "-")):
+                text.insert(place, character)
+                digits.insert(place, sign(character, pen, rng))
+        yield "".join(text), compose(digits, kind, pen, rng)
 
 
 def main() -> None:

@@ -55,6 +55,8 @@ class Line:
         middle = len(band) // 2
         core = band[max(middle - int(self.width), 0) : middle + int(self.width) + 1]
         crossed = (mass > 1.45 * usual) | (core.max(axis=0) > 1.5 * self.depth + 0.03)
+        # A stroke that runs along the line adds less to it, but leads to where it joins.
+        crossed = ndimage.binary_propagation(crossed, mask=crossed | (mass > 1.2 * usual))
         kept = band * crossed
         if band.max() > 2 * self.depth:
             kept *= ndimage.maximum_filter1d(band, 3, axis=0) > 1.3 * self.depth

@@ -104,13 +104,13 @@ def _is_scenery(marks: Array) -> bool:
     largest = ndimage.grey_closing(
         blobs.labels == blobs.areas.argmax() + 1, len(marks) // 48 * 2 + 1
     )
-    if (
-        len(blobs) > 60
-        or border_contact(largest) > 0.55
-        or pen_width(largest) > 0.4 * marks.size**0.5
-    ):
+    if len(blobs) > 60 or border_contact(largest) > 0.55:
         return True
     body = ndimage.grey_opening(ndimage.binary_fill_holes(largest), 7)
+    # Large holes make it a loop of the pen.
+    solid = largest if body.sum() > 1.1 * largest.sum() else body
+    if pen_width(solid) > 0.33 * marks.size**0.5:
+        return True
     return body.sum() > 0.7 * largest.sum() and _is_sheet(body)
 
 

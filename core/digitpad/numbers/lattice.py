@@ -28,12 +28,18 @@ _WIDE = 1.1
 _LONGEST_CUT_BLOB = 8
 _CLOSE_CALL = 1.5
 
+_Span = tuple[Border, Border, Piece]
+
 
 @dataclass(frozen=True, eq=False)
 class _Edge:
     start: Border
     stop: Border
     guess: Guess
+
+    @property
+    def blobs(self) -> list[int]:
+        return sorted(self.stop.on_left - self.start.on_left)
 
 
 @dataclass(frozen=True)
@@ -45,8 +51,8 @@ class _Path:
     def text(self) -> str:
         return "".join(edge.guess.text for edge in self.edges)
 
-    def then(self, edge: _Edge, pen: float) -> Self:
-        cost = self.cost + edge.guess.cost + plausibility.border_cost(edge.stop, pen)
+    def then(self, edge: _Edge) -> Self:
+        cost = self.cost + edge.guess.cost + plausibility.border_cost(edge.stop)
         if self.edges:
             cost += plausibility.neighbour_cost(self.edges[-1].guess, edge.guess)
         return type(self)(cost, (*self.edges, edge))
@@ -58,16 +64,27 @@ def read_line(page: Page, line: TextLine, recognizer: Recognizer) -> list[tuple[
     Whole blobs are tried first. Only those that then read badly, or are wide, are cut.
     """
     borders = borders_between_blobs(page, line)
-    edges = _edges(page, line, borders, borders, recognizer)
-    best, rivals = _best_path(borders, edges, page.pen)
+    spans = _spans(page, line, borders, set(borders))
+    edges = [
+        _Edge(start, stop, guess)
+        for start, stop, piece in spans
+        if (guess := plausibility.as_small_mark(piece, line, page.pen))
+    ]
+    signs = {blob for edge in edges if edge.guess.text != OTHER for blob in edge.blobs}
+    edges += _as_digits(spans, signs, page.pen, recognizer)
+    best, doubted = _best_path(borders, edges)
     cuts = [
         border for blob in _suspects(best, page) for border in borders_through(page, line, blob)
     ]
     if cuts:
         borders += cuts
-        edges += _edges(page, line, borders, cuts, recognizer)
-        best, rivals = _best_path(borders, edges, page.pen)
-    return [(edge.guess, edge in rivals) for edge in best.edges]
+        edges += _as_digits(_spans(page, line, borders, set(cuts)), signs, page.pen, recognizer)
+        best, doubted = _best_path(borders, edges)
+    guesses = [(edge.guess, edge in doubted) for edge in best.edges]
+    return [
+        (guess, in_doubt or plausibility.is_cut_one(guess.piece, guess.prediction))
+        for guess, in_doubt in guesses
+    ]
 
 
 def _suspects(path: _Path, page: Page) -> Iterable[int]:
@@ -77,31 +94,25 @@ def _suspects(path: _Path, page: Page) -> Iterable[int]:
             continue
         height = piece.digit_height
         if prediction.verdict is not Verdict.SURE or piece.width > _WIDE * height:
-            for blob in sorted(edge.stop.on_left - edge.start.on_left):
+            for blob in edge.blobs:
                 if _NARROWEST_PAIR < page.blobs.widths[blob] / height < _LONGEST_CUT_BLOB:
                     yield blob
 
 
-def _edges(
-    page: Page, line: TextLine, borders: list[Border], new: list[Border], recognizer: Recognizer
+def _as_digits(
+    spans: list[_Span], signs: set[int], pen: float, recognizer: Recognizer
 ) -> list[_Edge]:
-    """Every guess for the pieces that begin or end at one of the `new` borders."""
-    spans = _spans(page, line, borders, set(new))
-    edges = [
-        _Edge(start, stop, guess)
-        for start, stop, piece in spans
-        if (guess := plausibility.as_small_mark(piece, line, page.pen))
-    ]
-    spans = [span for span in spans if plausibility.could_be_digit(span[2])]
+    spans = [span for span in spans if plausibility.could_be_digit(span[2], pen)]
     bitmaps = np.array([normalise(piece.ink) for _, _, piece in spans])
+    edges = []
     for (start, stop, piece), seen in zip(spans, recognizer.predict_bitmaps(bitmaps), strict=True):
-        edges.append(_Edge(start, stop, plausibility.as_digit(piece, seen)))
+        holds_sign = not signs.isdisjoint(stop.on_left - start.on_left)
+        edges.append(_Edge(start, stop, plausibility.as_digit(piece, seen, holds_sign)))
     return edges
 
 
-def _spans(
-    page: Page, line: TextLine, borders: list[Border], new: set[Border]
-) -> list[tuple[Border, Border, Piece]]:
+def _spans(page: Page, line: TextLine, borders: list[Border], new: set[Border]) -> list[_Span]:
+    """The pieces worth a look that begin or end at one of the `new` borders."""
     ordered = sorted(borders, key=lambda border: border.ink_on_left)
     height = float(np.median(line.digit_boxes[:, 3] - line.digit_boxes[:, 1]))
     clear = {border for border in borders if _is_clear(border, page, line)}
@@ -138,7 +149,7 @@ def _is_worth_trying(start: Border, stop: Border, page: Page, height: float) -> 
     return 0.4 < amount < 5 and (start.cut is None or stop.cut is None)
 
 
-def _best_path(borders: list[Border], edges: list[_Edge], pen: float) -> tuple[_Path, set[_Edge]]:
+def _best_path(borders: list[Border], edges: list[_Edge]) -> tuple[_Path, set[_Edge]]:
     """The cheapest path, and those of its edges that a close rival with another text avoids."""
     ordered = sorted(borders, key=lambda border: border.ink_on_left)
     leaving: dict[Border, list[_Edge]] = {border: [] for border in borders}
@@ -149,11 +160,11 @@ def _best_path(borders: list[Border], edges: list[_Edge], pen: float) -> tuple[_
     for border in ordered:
         paths = _few_best(arriving.pop(border))
         for edge in leaving[border]:
-            arriving[edge.stop] += [path.then(edge, pen) for path in paths]
+            arriving[edge.stop] += [path.then(edge) for path in paths]
     best = paths[0]
     doubted = set()
     for rival in paths[1:]:
-        if rival.cost < best.cost + _CLOSE_CALL and OTHER not in rival.text:
+        if rival.cost < best.cost + _CLOSE_CALL:
             doubted |= set(best.edges) - set(rival.edges)
     return best, doubted
 

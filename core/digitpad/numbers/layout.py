@@ -27,6 +27,9 @@ class TextLine:
         near = self._nearest(x, _NEIGHBOURS)
         return float(np.mean(near[:, 3] - near[:, 1]))
 
+    def has_digit_at(self, x: float) -> bool:
+        return bool(((self.digit_boxes[:, 0] < x) & (x < self.digit_boxes[:, 2])).any())
+
     def _nearest(self, x: float, count: int) -> Array:
         away = np.maximum(self.digit_boxes[:, 0] - x, x - self.digit_boxes[:, 2])
         return np.asarray(self.digit_boxes[np.argsort(away, kind="stable")[:count]])

@@ -10,7 +10,7 @@ from scipy import ndimage
 from digitpad.arrays import INK_EDGE, Array, Ink
 from digitpad.ink.blobs import Blobs, bounds, grown, pen_width
 from digitpad.numbers.layout import TextLine
-from digitpad.numbers.seams import Seam, find_seams
+from digitpad.numbers.seams import find_seams
 
 Box = tuple[int, int, int, int]
 
@@ -40,8 +40,6 @@ class Border:
     """That blob's pixels on the left, within the blob's box."""
     cut_spans: tuple[list[int], ...] = ()
     """The first and last page column of the cut blob's left side, and of its right side."""
-    crossed: float = 0.0
-    """The length of the cut, in pixels."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,8 +83,8 @@ def borders_through(page: Page, line: TextLine, blob: int) -> list[Border]:
     return [_border_along(seam, mask, page, line, blob) for seam in seams]
 
 
-def _border_along(seam: Seam, mask: Array, page: Page, line: TextLine, blob: int) -> Border:
-    cut_left = mask & (np.arange(mask.shape[1]) < seam.columns[:, None])
+def _border_along(seam: Array, mask: Array, page: Page, line: TextLine, blob: int) -> Border:
+    cut_left = mask & (np.arange(mask.shape[1]) < seam[:, None])
     # A stroke's tip that the seam lops off goes back to its stroke.
     cut_left &= ~_offcuts(cut_left)
     cut_left |= _offcuts(mask & ~cut_left)
@@ -94,13 +92,13 @@ def _border_along(seam: Seam, mask: Array, page: Page, line: TextLine, blob: int
     others = line.members[line.members != blob]
     boxes = page.blobs.boxes[others]
     rows = np.clip(boxes[:, 1::2].sum(axis=1) // 2 - top, 0, len(mask) - 1)
-    on_left = others[boxes[:, ::2].mean(axis=1) < left + seam.columns[rows]]
+    on_left = others[boxes[:, ::2].mean(axis=1) < left + seam[rows]]
     amount = page.blobs.areas[on_left].sum() + np.count_nonzero(cut_left)
     sides = (np.flatnonzero(side.any(axis=0)) + left for side in (cut_left, mask & ~cut_left))
     spans = tuple(
         [side.min(initial=left + mask.shape[1]), side.max(initial=left)] for side in sides
     )
-    return Border(frozenset(on_left.tolist()), amount, blob, cut_left, spans, seam.crossed)
+    return Border(frozenset(on_left.tolist()), amount, blob, cut_left, spans)
 
 
 def _offcuts(side: Array) -> Array:

@@ -69,8 +69,8 @@ def read_ink(ink: Ink, recognizer: Recognizer) -> Reading:
     for number, guess, disputed in found:
         # A lone mark gets the very answer that `predict` gives.
         prediction = guess.prediction if len(found) > 1 else whole()
-        text = text_of(prediction) if prediction else guess.text
-        doubtful = prediction.verdict is not Verdict.SURE if prediction else text == OTHER
+        text = text_of(prediction) if prediction and guess.prediction else guess.text
+        doubtful = text == OTHER or bool(prediction and prediction.verdict is not Verdict.SURE)
         x, y, x_end, y_end = guess.piece.box
         box = (left + x, top + y, left + x_end, top + y_end)
         marks.append(Mark(text, box, number, guess.piece.ink, prediction, disputed or doubtful))

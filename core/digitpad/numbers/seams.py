@@ -1,7 +1,5 @@
 """Paths from top to bottom along which a blob of touching digits might be cut."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from PIL import Image
 
@@ -18,16 +16,11 @@ _SAME = 0.025
 _SEAMS_PER_HEIGHT = 16
 
 
-@dataclass(frozen=True)
-class Seam:
-    columns: Array
-    """For each row of the blob, the first column on the right side."""
-    crossed: float
-    """The length of ink that it passes through, in pixels."""
+def find_seams(mask: Array, digit_height: float) -> list[Array]:
+    """Seams that cross little ink, each parting the blob in a way of its own.
 
-
-def find_seams(mask: Array, digit_height: float) -> list[Seam]:
-    """Seams that cross little ink, each parting the blob in a way of its own."""
+    A seam holds, for each row of the blob, the column at which the right side begins.
+    """
     scale = min(1.0, _ROWS / len(mask))
     size = max(2, round(mask.shape[1] * scale)), max(2, round(len(mask) * scale))
     shrunk = Image.fromarray(mask * np.uint8(255)).resize(size, Image.Resampling.BOX)
@@ -51,13 +44,8 @@ def find_seams(mask: Array, digit_height: float) -> list[Seam]:
             if len(chosen) == most:
                 break
     full_rows = (np.arange(len(mask)) + 0.5) * len(cover) / len(mask) - 0.5
-    return [
-        Seam(
-            np.interp(full_rows, rows, (paths[path] + 0.5) * mask.shape[1] / size[0]),
-            crossed[path] / scale,
-        )
-        for path in chosen
-    ]
+    columns = (paths[chosen] + 0.5) * mask.shape[1] / size[0]
+    return [np.interp(full_rows, rows, path) for path in columns]
 
 
 def _cheapest_paths(cover: Array) -> Array:
