@@ -8,8 +8,9 @@ from digitpad.jit import kernel
 
 SPREAD = 8.2  # bitmap pixels for one standard deviation of the ink along its longer axis
 SPAN = 28.0  # the most bitmap pixels that the middle of the line may span
-MAX_SLANT = 0.7
-MAX_STRETCH = 1.5  # more would turn the wobble in a 1 into a shape
+STRAIGHTENING = 0.7  # the lean that is left helps to tell a flagged 1 from a 7
+MAX_SLANT = 0.6
+MIN_STRETCH = 0.7
 USUAL_ASPECT = 0.72
 
 
@@ -68,7 +69,7 @@ def find_frame(ink: Ink) -> Frame:
     var_x = sum_xx / area - mean_x**2 + 1 / 12
     var_y = sum_yy / area - mean_y**2 + 1 / 12
     covariance = sum_xy / area - mean_x * mean_y
-    slant = min(max(covariance / var_y, -MAX_SLANT), MAX_SLANT)
+    slant = min(max(STRAIGHTENING * covariance / var_y, -MAX_SLANT), MAX_SLANT)
     var_x += slant * (slant * var_y - 2 * covariance)
 
     left, right, top, bottom = math.inf, -math.inf, math.inf, -math.inf
@@ -80,14 +81,16 @@ def find_frame(ink: Ink) -> Frame:
                 top, bottom = min(top, y - 0.5), max(bottom, y + 0.5)
 
     # Sizes are those of the middle of the line, so that the pen's width does not change them.
-    pen = min(pen, max(right - left, bottom - top) / 4)
-    inset_x, inset_y = min(pen, 0.9 * (right - left)) / 2, min(pen, 0.9 * (bottom - top)) / 2
+    inset = min(pen, max(right - left, bottom - top) / 5)
+    inset_x, inset_y = min(inset, 0.9 * (right - left)) / 2, min(inset, 0.9 * (bottom - top)) / 2
     left, right, top, bottom = left + inset_x, right - inset_x, top + inset_y, bottom - inset_y
-    spread_x = math.sqrt(max(var_x - pen**2 / 16, var_x / 4))
-    spread_y = math.sqrt(max(var_y - pen**2 / 16, var_y / 4))
+    spread_x = math.sqrt(max(var_x - pen**2 / 14, var_x / 16))
+    spread_y = math.sqrt(max(var_y - pen**2 / 14, var_y / 16))
 
-    stretch = math.sqrt(USUAL_ASPECT * spread_y / spread_x)
-    stretch = min(max(stretch, 1 / MAX_STRETCH), MAX_STRETCH)
+    # Narrow marks are widened and wide ones narrowed, by half, but a bare line stays a line.
+    aspect = spread_x / spread_y
+    stretch = min(math.sqrt(USUAL_ASPECT / aspect), 1 + 4 * aspect**2)
+    stretch = max(stretch, MIN_STRETCH)
     scale = min(
         SPREAD / max(spread_y, spread_x * stretch),
         SPAN / max(bottom - top, (right - left) * stretch),

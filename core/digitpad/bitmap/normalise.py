@@ -67,7 +67,7 @@ def _resample(ink: Ink, frame: Frame) -> Array:
 
 @kernel
 def _distance_to(grid: Array, value: float) -> Array:
-    """Chamfer distance, in bitmap pixels, to the nearest cell with this value; paper lies beyond."""
+    """Chamfer distance in bitmap pixels to the nearest cell of this value. Paper lies beyond."""
     straight, diagonal = np.float32(0.5), np.float32(0.7)
     distance = np.zeros((FINE + 2, FINE + 2), np.float32)
     for y in range(FINE + 2):
@@ -108,14 +108,15 @@ def _normalise(ink: Ink) -> Bitmap:
             crest[y // 2, x // 2] = max(crest[y // 2, x // 2], here)
 
     usual_crest = frame.pen * math.sqrt(frame.scale_x * frame.scale_y) / 2 + BLOT_ALLOWANCE
+    reach = max(2, round(usual_crest))  # far enough to see the crest from the line's edge
     for y in range(SIDE):
         for x in range(SIDE):
             here = depth[y + MARGIN, x + MARGIN]
             if here <= -PEN_RADIUS:
                 continue
             nearby_crest = 0.0
-            for near_y in range(y, y + 2 * MARGIN + 1):
-                for near_x in range(x, x + 2 * MARGIN + 1):
+            for near_y in range(max(y + MARGIN - reach, 0), min(y + MARGIN + reach + 1, size)):
+                for near_x in range(max(x + MARGIN - reach, 0), min(x + MARGIN + reach + 1, size)):
                     nearby_crest = max(nearby_crest, crest[near_y, near_x])
             bitmap[y, x] = here > min(usual_crest, nearby_crest) - PEN_RADIUS
     return bitmap
