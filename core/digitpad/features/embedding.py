@@ -12,6 +12,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from digitpad.arrays import SIDE, Array, Packed
 from digitpad.bitmap.bits import unpack
+from digitpad.features.blas import one_blas_thread
 from digitpad.jit import in_parts
 from digitpad_assets import FOLDER
 
@@ -36,7 +37,8 @@ def embed(packed: Packed, weights: Weights | None = None) -> Array:
         both = np.hstack([network(pixels, used) * used["radius"], outline + used["outline_bias"]])
         vectors[part] = np.clip(np.rint(both), -127, 127)
 
-    in_parts(fill, len(packed), 16)
+    with one_blas_thread():
+        in_parts(fill, len(packed), 16)
     return vectors
 
 

@@ -33,7 +33,8 @@ def hog(images: Array) -> Array:
 
 def hog_vectors(packed: Packed) -> Array:
     """The bitmaps' HOG as bytes. A unit vector's entries are small, so 512 stands for 1."""
-    return np.minimum(hog(blur(packed, 0.8)) * 512 + 0.5, 255).astype(np.uint8)
+    scaled: Array = np.minimum(hog(blur(packed, 0.8)) * 512 + 0.5, 255)
+    return scaled.astype(np.uint8)
 
 
 def _pooling(length: int) -> Array:

@@ -64,7 +64,7 @@ METRICS = {
         "Learned",
         "A small network describes each bitmap's shape in 64 numbers; this is the straight-line "
         "distance between two descriptions.",
-        "units",
+        "learned units",
         "euclidean",
         "digitpad.features.embedding:embed",
     ),
@@ -109,7 +109,7 @@ METRICS = {
         "HOG",
         "Compares which way the edges run in each part of the bitmap (histograms of oriented "
         "gradients).",
-        "units",
+        "HOG units",
         "euclidean",
         "digitpad.features.hog:hog_vectors",
     ),
@@ -117,7 +117,7 @@ METRICS = {
         "Deformation",
         "Lets each pixel's patch of edges move up to 2 pixels to its best match. It re-ranks a "
         f"shortlist: the {SHORTLIST} nearest exemplars by HOG.",
-        "units",
+        "gradient units",
         "euclidean",
         "digitpad.features.hog:hog_vectors",
         rerank="digitpad.features.deformation:deformation",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -22,16 +22,13 @@ from digitpad.recognition.exemplars import BUILTIN, Exemplars, Train, open_exemp
 from digitpad.recognition.neighbourhood import Neighbourhood
 from digitpad.recognition.prediction import Prediction, Verdict
 from digitpad.recognition.settings import Settings
-from digitpad.recognition.space import Space
+from digitpad.recognition.space import Space, shared_space
 from digitpad.store.samples import Sample, Store, StoreError
 
 if TYPE_CHECKING:
     from digitpad.numbers.reading import Reading
 
 _BITMAPS_AT_ONCE = 1024
-
-# A smoothed space is 90 MB, so few are kept.
-_shared_space = lru_cache(maxsize=2)(Space)
 
 
 @dataclass(frozen=True)
@@ -79,7 +76,7 @@ class Recognizer:
 
     @cached_property
     def space(self) -> Space:
-        return _shared_space(self.exemplars, self.settings.geometry)
+        return shared_space(self.exemplars, self.settings)
 
     def predict(self, image: Source) -> Prediction:
         return self.predict_ink(to_ink(image))

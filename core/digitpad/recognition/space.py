@@ -16,16 +16,21 @@ from digitpad.search.index import Index
 
 _PROBES = 48
 _RERANKED_AT_ONCE = 256
+_LARGE_BYTES = 16_000_000
 
 
 class Space:
     def __init__(
-        self, exemplars: Exemplars, settings: Settings, progress: Progress = silent
+        self,
+        exemplars: Exemplars,
+        settings: Settings,
+        progress: Progress = silent,
+        vectors: Array | None = None,
     ) -> None:
         self.exemplars = exemplars
         self.settings = settings
         self._metric = METRICS[settings.metric]
-        vectors = exemplars.vectors.get(settings.metric)
+        vectors = exemplars.vectors.get(settings.metric, vectors)
         self.vectors = self.transform(exemplars.packed, progress) if vectors is None else vectors
         self.classes, self.codes = np.unique(exemplars.labels, return_inverse=True)
         self._index = Index(
@@ -78,3 +83,27 @@ class Space:
         distances, _ = self.search(self.exemplars.packed[probes], nearest, self.vectors[probes])
         apart = distances[distances > 0]
         return float(np.median(apart)) if len(apart) else 1.0
+
+
+_recent: list[Space] = []
+
+
+def shared_space(exemplars: Exemplars, settings: Settings) -> Space:
+    """Recent spaces are kept, so that a change of k costs nothing; of large ones, only the last."""
+    geometry = settings.geometry
+    wanted = _feature_map(geometry)
+    twins = [
+        space
+        for space in _recent
+        if space.exemplars is exemplars and _feature_map(space.settings) == wanted
+    ]
+    if same := [space for space in twins if space.settings == geometry]:
+        return same[0]
+    _recent[:] = [space for space in _recent[-3:] if space.vectors.nbytes < _LARGE_BYTES]
+    built = Space(exemplars, geometry, vectors=twins[0].vectors if twins else None)
+    _recent.append(built)
+    return built
+
+
+def _feature_map(geometry: Settings) -> tuple[str | None, float]:
+    return METRICS[geometry.metric].features, geometry.smoothing

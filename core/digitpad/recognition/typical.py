@@ -10,7 +10,9 @@ _ROWS_AT_ONCE = 2048
 
 def summarise(packed: Packed) -> tuple[Array, Array]:
     """The mean image, from 0 to 1, and the rows in order of their distance from it."""
-    parts = [packed[start : start + _ROWS_AT_ONCE] for start in range(0, len(packed), _ROWS_AT_ONCE)]
+    parts = [
+        packed[start : start + _ROWS_AT_ONCE] for start in range(0, len(packed), _ROWS_AT_ONCE)
+    ]
     mean = np.zeros(SIDE * SIDE, np.float32)
     for part in parts:
         mean += np.unpackbits(part, axis=1).sum(axis=0) / len(packed)

@@ -1,0 +1,99 @@
+import numpy as np
+import pytest
+
+from digitpad import InputError, Recognizer
+from digitpad.recognition.exemplars import builtin
+from digitpad.recognition.practice import leave_one_out
+from digitpad.recognition.settings import TAUGHT_SCALE, TEXTBOOK
+from support.handwriting import digit_strokes, ink_of
+
+TRIANGLE = [np.array([(0.5, 0), (0, 1), (1, 1), (0.5, 0)])]
+
+
+def written(digit, seed=0):
+    return ink_of(digit_strokes(digit, np.random.default_rng(seed)))
+
+
+def jittered(strokes, rng):
+    linear = np.eye(2) + rng.normal(0, 0.03, (2, 2))
+    return ink_of([each @ linear + rng.normal(0, 0.004, each.shape) for each in strokes])
+
+
+def test_one_lesson_puts_a_drawing_and_its_near_copies_right():
+    rng, recognizer = np.random.default_rng(0), Recognizer()
+    lesson = recognizer.teach(ink_of(TRIANGLE), 8)
+    answer = recognizer.predict(ink_of(TRIANGLE))
+    first = answer.neighbours[0]
+    assert (answer.digit, answer.verdict) == ("8", "sure")
+    assert (first.id, first.source, first.distance) == (lesson.sample.id, "taught", 0)
+    copies = recognizer.predict_many(jittered(TRIANGLE, rng) for _ in range(30))
+    assert sum(each.digit == "8" for each in copies) >= 27
+
+
+def test_a_wrong_lesson_is_pointed_out_and_does_not_spoil_the_digit():
+    recognizer = Recognizer()
+    assert recognizer.teach(written("3"), "3").contradicts is None
+    assert recognizer.teach(written("7"), "2").contradicts == "7"
+    assert recognizer.predict(written("7")).digit == "2"
+    sevens = builtin().take(builtin().labels == "7").take(slice(None, None, 40))
+    answers = recognizer.predict_many(np.unpackbits(sevens.packed, axis=1).reshape(-1, 32, 32) > 0)
+    assert np.mean([each.digit == "2" for each in answers]) < 0.02
+
+
+def test_the_newest_lesson_about_one_drawing_counts():
+    recognizer = Recognizer()
+    for label in "171":
+        recognizer.teach(written("4"), label)
+        assert recognizer.predict(written("4")).digit == label
+
+
+def test_a_taught_exact_match_outvotes_built_in_exact_matches():
+    twins = builtin().take([0, 0, 0, 1, 2, 3])
+    bitmap = np.unpackbits(twins.packed[0]).reshape(1, 32, 32) > 0
+    recognizer = Recognizer(metric="hamming", train=twins)
+    recognizer.store.add("seven", bitmap[0])
+    assert recognizer.predict_bitmaps(bitmap)[0].digit == "seven"
+
+
+def test_a_taught_distance_is_scaled_by_the_stated_factor():
+    recognizer, rng = Recognizer(metric="hamming"), np.random.default_rng(1)
+    recognizer.teach(ink_of(TRIANGLE), "8")
+    answer = recognizer.predict(jittered(TRIANGLE, rng))
+    first = answer.neighbours[0]
+    assert first.source == "taught"
+    assert first.distance == pytest.approx(TAUGHT_SCALE * (answer.bitmap ^ first.bitmap).sum())
+
+
+def test_lessons_reach_other_recognizers_unless_they_opt_out():
+    earlier = Recognizer()
+    assert earlier.predict(written("6")).digit == "6"
+    Recognizer().teach(written("6"), "0")
+    assert earlier.predict(written("6")).digit == "0"
+    assert Recognizer(taught=False).predict(written("6")).digit == "6"
+    assert Recognizer.of(TEXTBOOK).predict(written("6")).digit == "6"
+
+
+def test_a_hidden_exemplar_gives_its_place_to_the_next():
+    before = Recognizer(k=6).predict(written("2")).neighbours
+    recognizer = Recognizer(k=5)
+    recognizer.store.hide(before[0].id)
+    assert recognizer.predict(written("2")).neighbours == before[1:]
+
+
+def test_a_damaged_store_leaves_the_built_in_exemplars_working():
+    recognizer = Recognizer()
+    recognizer.store.path.write_bytes(b"not a database at all" * 100)
+    assert recognizer.predict(written("9")).digit == "9"
+    assert str(recognizer.store.path) in recognizer.store_problem
+
+
+def test_a_blank_image_cannot_be_taught():
+    with pytest.raises(InputError, match="no ink"):
+        Recognizer().teach(np.zeros((20, 20), np.uint8), "1")
+
+
+def test_leave_one_out_never_lets_a_sample_vote_for_itself():
+    rng, recognizer = np.random.default_rng(2), Recognizer()
+    odd = [recognizer.teach(jittered(TRIANGLE, rng), "3").sample for _ in range(3)]
+    lonely = recognizer.teach(written("5"), "1").sample
+    assert leave_one_out(recognizer, [*odd, lonely]) == (0, 0.75)
