@@ -1,0 +1,65 @@
+"""Choose the exemplars, finish the embedding, and write both to the package."""
+
+import zlib
+from pathlib import Path
+
+import numpy as np
+
+from digitpad.arrays import SIDE, Array, Packed
+from digitpad.bitmap.bits import unpack
+from digitpad.features.embedding import Weights, embed
+from digitpad.features.smoothing import smooth
+from digitpad.search.cells import assign_cells
+from recipe.samples import Samples, join
+
+OUTLINE_WIDTH = 48
+OUTLINE_BLUR = 0.8
+OUTLINE_SCALE = 4.5
+RADIUS = 120.0
+
+_CLEAR_FROM = 0.8  # cosine to its digit's direction; below it a generated digit may be another
+
+
+def with_outline(network: Weights, packed: Packed) -> dict[str, Array]:
+    """Add the principal components of the blurred bitmaps. The blur is folded into them."""
+    each_pixel = np.packbits(np.eye(SIDE * SIDE, dtype=np.bool_), axis=1)
+    blur = smooth(each_pixel, OUTLINE_BLUR) / np.float32(255)
+    pixels = unpack(packed).reshape(len(packed), -1).astype(np.float32)
+    mean = pixels.mean(axis=0)
+    centred = (pixels - mean) @ blur
+    _, axes = np.linalg.eigh(centred.T @ centred)
+    outline = np.ascontiguousarray(blur @ axes[:, ::-1][:, :OUTLINE_WIDTH] * OUTLINE_SCALE)
+    radius = np.array(RADIUS, np.float32)
+    return {**network, "radius": radius, "outline": outline, "outline_bias": -mean @ outline}
+
+
+def clear_ones(samples: Samples, count: int, weights: Weights) -> Samples:
+    """Random variation turns some generated digits into others. Those make bad exemplars."""
+    cosines = embed(samples.packed, weights)[np.arange(len(samples)), samples.digits] / RADIUS
+    _, distinct = np.unique(samples.packed, axis=0, return_index=True)
+    return samples[np.intersect1d(np.flatnonzero(cosines > _CLEAR_FROM), distinct)[:count]]
+
+
+def write_assets(folder: Path, sources: dict[str, Samples], weights: Weights) -> None:
+    exemplars = join(list(sources.values()))
+    # A generated exemplar is named by its content, so that an id never comes to mean another.
+    ids = [
+        f"{source}-{row}" if source == "mnist" else f"{source}-{zlib.crc32(packed.tobytes()):08x}"
+        for source, samples in sources.items()
+        for row, packed in enumerate(samples.packed)
+    ]
+    if len(set(ids)) < len(ids):
+        raise SystemExit("two exemplars have one id; change the seed")
+    vectors = embed(exemplars.packed, weights)
+    sizes = [len(samples) for samples in sources.values()]
+    np.save(folder / "vectors.npy", vectors)
+    np.savez(folder / "embedding.npz", allow_pickle=False, **weights)
+    np.savez_compressed(
+        folder / "exemplars.npz",
+        ids=np.array(ids, dtype=bytes),
+        labels=exemplars.digits.astype("U1"),
+        source_names=np.array(list(sources)),
+        sources=np.repeat(np.arange(len(sources), dtype=np.uint8), sizes),
+        packed=exemplars.packed,
+        cells=assign_cells(vectors, rounds=20, sample=200),
+    )

@@ -1,0 +1,66 @@
+"""The stroke templates: reading their notation, and tracing a form's path."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.random import Generator
+
+from digitpad.arrays import Array
+
+_STEPS = np.linspace(0, 1, 8, endpoint=False)[:, np.newaxis]
+
+
+@dataclass(frozen=True)
+class Form:
+    label: str
+    name: str
+    notation: str
+
+    def trace(self, rng: Generator, jitter: float) -> list[Array]:
+        """One way to write the form: a path of shape (n, 2) for each stroke."""
+
+        def choose(match: re.Match[str]) -> str:
+            choices = match[1].split("|")
+            return choices[rng.integers(len(choices))]
+
+        strokes = []
+        for stroke in re.sub(r"\{(.*?)\}", choose, self.notation).split("/"):
+            words = stroke.split()
+            points = np.array([word.rstrip("!").split(",") for word in words], dtype=float)
+            points += rng.normal(0, jitter, points.shape) + rng.normal(0, jitter / 2, 2)
+            # A quick hand rounds some corners off.
+            corners = np.array([word.endswith("!") for word in words]) & (rng.random() < 0.85)
+            strokes.append(curve(points, corners))
+        return strokes
+
+
+@cache
+def forms(file: str) -> tuple[Form, ...]:
+    text = (Path(__file__).parent / "templates" / f"{file}.toml").read_text(encoding="utf-8")
+    return tuple(
+        Form(label, name, notation)
+        for label, group in tomllib.loads(text).items()
+        for name, notation in group.items()
+    )
+
+
+def curve(points: Array, corners: Array) -> Array:
+    """A cubic spline through the points, which turns sharply at the corners."""
+    chords = np.diff(points, axis=0)
+    lengths = np.linalg.norm(chords, axis=1, keepdims=True) + 1e-9
+    headings = chords / lengths
+    through = np.vstack([headings[:1], headings[:-1] + headings[1:], headings[-1:]])
+    through /= np.linalg.norm(through, axis=1, keepdims=True) + 1e-9
+    leaving = np.where(corners[:-1, np.newaxis], headings, through[:-1]) * lengths
+    arriving = np.where(corners[1:, np.newaxis], headings, through[1:]) * lengths
+    t = _STEPS[:, np.newaxis]
+    spans = (
+        points[:-1]
+        + t * t * (3 - 2 * t) * chords
+        + t * (1 - t) * ((1 - t) * leaving - t * arriving)
+    )
+    return np.vstack([spans.transpose(1, 0, 2).reshape(-1, 2), points[-1]])
