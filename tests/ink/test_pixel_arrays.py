@@ -96,6 +96,11 @@ def test_a_bad_array_is_refused(pixels, cause):
         extract_ink(pixels)
 
 
+@pytest.mark.parametrize("shape", [(2, 300_000), (300_000, 2)])
+def test_a_sliver_of_a_picture_is_reduced(shape):
+    assert max(extract_ink(np.full(shape, 200, np.uint8)).shape) == 6000
+
+
 @pytest.mark.filterwarnings("error")
 @given(arrays(np.uint8, array_shapes(min_dims=2, max_dims=2, max_side=9)), st.integers(1, 14))
 def test_any_picture_gives_ink_of_its_own_size(blocks, zoom):

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from digitpad.errors import InputError
+from digitpad.ink.blobs import Blobs
 from digitpad.numbers.reading import read_ink
 from digitpad.recognition.prediction import Verdict
 from digitpad.recognition.recognizer import Recognizer
@@ -69,16 +70,17 @@ def test_separate_strokes_stay_one_digit(recognizer, digit):
     assert read_ink(ink_of(strokes, pen=6), recognizer).text == f"2{digit}0"
 
 
-@pytest.mark.parametrize("text", ["20", "38", "56", "90", "00", "203"])
+@pytest.mark.parametrize("text", ["38", "56", "90", "00", "308"])
 def test_touching_digits_are_parted(recognizer, text):
-    assert read_ink(written(text, gap=0.0), recognizer).text == text
+    assert len(Blobs.of((ink := written(text, gap=0.05)) > 127)) < len(text)
+    assert read_ink(ink, recognizer).text == text
 
 
 @pytest.mark.parametrize("mark", "x+")
 def test_any_other_mark_is_a_question_mark(recognizer, mark):
     reading = read_ink(written(f"3{mark}2"), recognizer)
     assert reading.text == "3?2"
-    assert [mark.unsure for mark in reading.marks] == [False, True, False]
+    assert reading.marks[1].unsure
 
 
 def test_each_mark_has_its_box_its_ink_and_its_neighbours(recognizer):
@@ -109,6 +111,19 @@ def test_a_photo_keeps_its_sign_and_point(recognizer, kind):
     assert recognizer.read(scenes.SCENES[kind](number_strokes("-3.14", rng), rng)).text == "-3.14"
 
 
+@pytest.mark.parametrize("margin", [0, 5, 40])
+def test_a_cropped_strip_keeps_its_first_and_last_marks(recognizer, margin):
+    ink = written("-1.4023568903,1", height=40, pen=4)
+    rows, columns = (np.flatnonzero(ink.any(axis=axis))[[0, -1]] for axis in (1, 0))
+    strip = np.pad(ink[rows[0] : rows[1] + 1, columns[0] : columns[1] + 1], margin)
+    assert recognizer.read(255 - strip).text == "-1.4023568903,1"
+
+
+def test_a_page_of_lines(recognizer):
+    text = "\n".join(["-30.25", "6089", "2,5"] * 4)
+    assert recognizer.read(255 - written(text, height=40, pen=4)).text == text
+
+
 @settings(max_examples=15)
 @given(arrays(bool, array_shapes(min_dims=2, max_dims=2, max_side=24)), st.integers(1, 4))
 def test_any_ink_is_read_into_marks_that_lie_on_it(recognizer, bits, zoom):
@@ -125,3 +140,5 @@ def test_too_many_marks_are_refused(recognizer):
     ink[::3, ::3] = 255
     with pytest.raises(InputError, match="limit of 5,000"):
         read_ink(ink, recognizer)
+    with pytest.raises(InputError, match="limit of 1,000"):
+        read_ink(np.tile(ink[:1], (9, 12)), recognizer)

@@ -111,8 +111,8 @@ def find_lines(depth: Array, upright: bool, shortest: float) -> list[Line]:
 def _trace(view: Array, guess: Array, cell: float, upright: bool) -> Line | None:
     """Follow the line whose upper edge is near `guess`; paper may bend it a little."""
     along: Array = np.arange(view.shape[1])
-    across = np.polyval(guess, along)
-    reach = int(cell) + 2
+    across: Array = np.polyval(guess, along)
+    reach = min(int(cell), len(view)) + 2
     thickness = _thickness(view, along, across)
     across = across + (thickness - 1) / 2
     reach += int(thickness / 2)
@@ -139,7 +139,7 @@ def _trace(view: Array, guess: Array, cell: float, upright: bool) -> Line | None
 
 def _thickness(view: Array, along: Array, top: Array) -> float:
     """The usual length of the ink that runs down from an upper edge."""
-    deepest = len(along) // (2 * _SLENDERNESS) + 2
+    deepest = min(len(along) // (2 * _SLENDERNESS), len(view)) + 2
     inked = _band(view, along, top + deepest - 1, deepest)[1] > 0
     begun = np.maximum.accumulate(inked, axis=0)
     runs = (begun & ~np.maximum.accumulate(begun & ~inked, axis=0)).sum(axis=0)[begun[2]]

@@ -16,6 +16,7 @@ from digitpad.ink.table import find_sheet
 
 _FIRST_LOOK_PIXELS = 1_000_000
 _CLOSE_LOOK_PIXELS = 4_000_000
+_LONGEST_SIDE = 6000
 _ENOUGH_HEIGHT = 48
 _PALE = 0.2
 _FAINT_STROKE = 0.55
@@ -29,7 +30,7 @@ def picture_ink(image: Image.Image) -> Ink:
         padded = ImageOps.expand(image.convert("L"), margin, paper)
         ink = picture_ink(padded)
         return ink[margin:-margin, margin:-margin] if ink.shape[::-1] == padded.size else ink
-    step = _step(image.width * image.height, _FIRST_LOOK_PIXELS)
+    step = _step(image.width, image.height, _FIRST_LOOK_PIXELS)
     ink = _first_with_writing(image.reduce(step))
     if step == 1 or not ink.any():
         return ink
@@ -37,7 +38,7 @@ def picture_ink(image: Image.Image) -> Ink:
     height = int(blobs.heights[blobs.areas.argmax()])
     box = np.array(bounds(ink > 0)) + 2 * (height + 4) * np.array([-1, -1, 1, 1])
     left, top, right, bottom = np.clip(box * step, 0, image.size * 2).tolist()
-    closer = _step((right - left) * (bottom - top), _CLOSE_LOOK_PIXELS)
+    closer = _step(right - left, bottom - top, _CLOSE_LOOK_PIXELS)
     if height >= _ENOUGH_HEIGHT or closer >= step:
         return ink
     close_ink = _first_with_writing(image.reduce(closer, (left, top, right, bottom)))
@@ -46,7 +47,7 @@ def picture_ink(image: Image.Image) -> Ink:
 
 def _cropped_away_paper(image: Image.Image) -> int | None:
     """The paper's tone, if this is a 1 cropped so tightly that only the corners show paper."""
-    if image.height < 4 * image.width:
+    if not 4 * image.width <= image.height <= _LONGEST_SIDE:
         return None
     grey = np.asarray(image.convert("L"), int)
     stroke, corners = np.median(grey), grey[[0, 0, -1, -1], [0, -1, 0, -1]]
@@ -56,8 +57,8 @@ def _cropped_away_paper(image: Image.Image) -> int | None:
     return 255 if grey.max() < INK_EDGE and np.ptp(grey) < INK_EDGE / 2 else None
 
 
-def _step(pixels: int, most: int) -> int:
-    return math.ceil(math.sqrt(pixels / most))
+def _step(width: int, height: int, most: int) -> int:
+    return math.ceil(max(math.sqrt(width * height / most), max(width, height) / _LONGEST_SIDE))
 
 
 def _first_with_writing(image: Image.Image) -> Ink:

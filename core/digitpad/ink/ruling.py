@@ -108,11 +108,14 @@ def _remove_leftovers(depth: Array, sheet: Array, rules: list[Line]) -> None:
     stout = np.minimum(groups.widths, groups.heights) > 0.2 * groups.extents + 2 * reach
     if not any(rule.upright for rule in rules):
         stout |= groups.heights > groups.widths
-    stout |= groups.sums(depth) > 1.6 * width * level * groups.extents
-    shaped = stout & (groups.heights > 10 * width + 2 * reach) & (groups.sums(off_sheet) == 0)
+    heavy = groups.sums(depth) > 1.6 * width * level * (groups.extents - 2 * reach)
+    shaped = (
+        (stout | heavy) & (groups.heights > 10 * width + 2 * reach) & (groups.sums(off_sheet) == 0)
+    )
     deep = groups.sums(depth > 1.5 * level + 0.04) > 4 * width**2
     if (deep & (groups.extents > 6 * width + 2 * reach)).any() or shaped.any():
-        shaped |= groups.peaks(depth) > 1.5 * level + 0.04
+        # There is writing, so its signs and points are kept too.
+        shaped |= heavy | (groups.peaks(depth) > 1.5 * level + 0.04)
     depth[~groups.mask(shaped)] = 0
 
 

@@ -17,14 +17,10 @@ def edge_marks(depth: Array, sheet: Array) -> Array:
     blobs = Blobs.of(depth > 0)
     height, width = depth.shape
     rows, columns = np.ogrid[:height, :width]
-    inward = np.minimum(
-        np.float32(np.minimum(rows, height - 1 - rows) / height),
-        np.float32(np.minimum(columns, width - 1 - columns) / width),
-    )
-    reach = blobs.peaks(inward)
-    touches: Array = (blobs.boxes[:, :2] <= 0).any(axis=1) | (
-        blobs.boxes[:, 2:] >= (width, height)
-    ).any(1)
+    inward = np.minimum(np.minimum(rows, rows[::-1]), np.minimum(columns, columns[:, ::-1]))
+    nearest = np.minimum(blobs.boxes[:, :2], (width, height) - blobs.boxes[:, 2:]).min(axis=1)
+    # How far each mark reaches in from the border, in the picture's shorter sides.
+    reach, touches = blobs.peaks(inward) / min(height, width), nearest == 0
     outer = (touches & (reach < _EDGE_ZONE)) | (reach < _MARGIN)
     if not sheet.all():
         off_sheet = blobs.sums(grown(~sheet, 2)) > 0
@@ -40,7 +36,9 @@ def edge_marks(depth: Array, sheet: Array) -> Array:
     size = blobs.extents[main]
     core = free & (blobs.extents > 0.4 * size) & (peaks > 0.4 * peaks[main])
     box = np.array(bounds(blobs.mask(core)))
-    if (box[1] <= 1 and box[3] >= height - 1) or (box[0] <= 1 and box[2] >= width - 1):
+    spare = (width, height) - (box[2:] - box[:2])
+    if spare.min() <= 2 or (core.sum() > 1 and spare[1] < 0.15 * height):
+        # A tight crop.
         return np.zeros(depth.shape, bool)
     gap = _gaps_to(blobs, blobs.boxes[core])
     joined = (gap < 0.12 * size) & (blobs.extents > 0.15 * size)
@@ -50,15 +48,12 @@ def edge_marks(depth: Array, sheet: Array) -> Array:
     in_line = (blobs.boxes[:, 1] > box[1] - 0.3 * size) & (blobs.boxes[:, 3] < box[3] + 0.3 * size)
     uncut = ~touches | (blobs.widths > 0.45 * blobs.heights)
     neighbour = digit_sized & uncut & ((in_line & (gap < size)) | (~touches & (core.sum() > 1)))
-    sign = ~touches & in_line & (gap < 0.6 * size) & (core.sum() > 1 or width > 1.2 * height)
-    outweighs = (peaks > 4 * peaks[main]) | (
-        ~touches & _digit_shaped(blobs) & (masses > 3 * masses[main])
-    )
+    beside = _gaps_to(blobs, blobs.boxes[core | neighbour]) < 0.6 * size
+    sign = ~touches & beside & (core.sum() > 1 or (in_line & (width > 1.2 * height)))
+    shaped = (blobs.heights > 0.7 * blobs.widths) & (blobs.widths > 0.3 * blobs.heights)
+    # The mark in the middle may be the stray one.
+    outweighs = (peaks > 4 * peaks[main]) | (~touches & shaped & (masses > 3 * masses[main]))
     return blobs.mask(outer & ~(joined | neighbour | sign | outweighs))
-
-
-def _digit_shaped(blobs: Blobs) -> Array:
-    return np.asarray((blobs.heights > 0.7 * blobs.widths) & (blobs.widths > 0.3 * blobs.heights))
 
 
 def dust(mask: Array, depth: Array) -> Array:

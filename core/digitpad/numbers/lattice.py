@@ -106,6 +106,8 @@ def _as_digits(
     bitmaps = np.array([normalise(piece.ink) for _, _, piece in spans])
     edges = []
     for (start, stop, piece), seen in zip(spans, recognizer.predict_bitmaps(bitmaps), strict=True):
+        if piece.is_cut and seen.verdict is Verdict.NOT_A_DIGIT:
+            continue
         holds_sign = not signs.isdisjoint(stop.on_left - start.on_left)
         edges.append(_Edge(start, stop, plausibility.as_digit(piece, seen, holds_sign)))
     return edges

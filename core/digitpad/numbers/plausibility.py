@@ -15,6 +15,7 @@ WIDEST_PIECE = 1.7
 """In digit heights, for a piece that is joined or cut. One whole blob may be of any width."""
 
 _SHORTEST_DIGIT = 0.42
+_TALLEST_SMALL_MARK = 0.72
 _USUAL_HEIGHT = 0.82
 _USUAL_WIDTH = 0.9
 _LEAST_CHANCE = 0.002
@@ -26,6 +27,8 @@ _UNKNOWN_SMALL_MARK = 7.0
 _SHORTNESS = 18.0
 _WIDENESS = 3.0
 _GAP = 4.0
+_USUAL_GAP = 0.17
+_WIDE_GAP = 50.0
 _SWALLOWED_SIGN = 6.0
 _CLEAR_GAP = 0.07
 _CUT = 2.7
@@ -56,7 +59,7 @@ def as_digit(piece: Piece, prediction: Prediction, holds_sign: bool) -> Guess:
     cost += _STRANGENESS * math.log1p(prediction.strangeness / _FAMILIAR)
     cost += _SHORTNESS * max(0.0, _USUAL_HEIGHT - piece.height / height)
     cost += _WIDENESS * max(0.0, piece.width / max(height, piece.height) - _USUAL_WIDTH)
-    cost += _GAP * piece.widest_gap / height
+    cost += _gap_cost(piece)
     # A point that is dropped changes the number, however well the digit reads with it.
     cost += _SWALLOWED_SIGN * (holds_sign and piece.widest_gap > _CLEAR_GAP * height)
     if is_cut_one(piece, prediction):
@@ -94,8 +97,15 @@ def as_small_mark(piece: Piece, line: TextLine, pen: float) -> Guess | None:
             text = "."
     if text != OTHER:
         return Guess(piece, text, _SIGN)
-    cost = _UNKNOWN_SMALL_MARK + _GAP * piece.widest_gap / height
-    return None if could_be_digit(piece, pen) else Guess(piece, OTHER, cost)
+    cost = _UNKNOWN_SMALL_MARK + _gap_cost(piece)
+    is_tall = could_be_digit(piece, pen) and piece.height > _TALLEST_SMALL_MARK * height
+    return None if is_tall else Guess(piece, OTHER, cost)
+
+
+def _gap_cost(piece: Piece) -> float:
+    """The strokes of one digit often just miss each other, and seldom stand well apart."""
+    gap = piece.widest_gap / piece.digit_height
+    return _GAP * gap + _WIDE_GAP * max(0.0, gap - _USUAL_GAP)
 
 
 def border_cost(border: Border) -> float:

@@ -17,6 +17,7 @@ from digitpad.recognition.prediction import Prediction, Verdict
 from digitpad.recognition.recognizer import Recognizer
 
 MAX_BLOBS = 5000
+MAX_BLOBS_IN_LINE = 1000
 
 _SPECK = 0.3
 """In pen widths. The lightest tap of a tablet's pen is wider."""
@@ -60,9 +61,12 @@ def read_ink(ink: Ink, recognizer: Recognizer) -> Reading:
         # The usual case on the pad, which asks at every movement of the pen.
         text = text_of(whole())
         return Reading(text, (Mark(text, box, 0, page.ink, whole(), unsure=False),))
+    text_lines = find_lines(page.blobs, members)
+    if any(len(line.members) > MAX_BLOBS_IN_LINE for line in text_lines):
+        raise InputError(f"a line is past the limit of {MAX_BLOBS_IN_LINE:,} separate marks")
     found = [
         (number, guess, disputed)
-        for number, line in enumerate(find_lines(page.blobs, members))
+        for number, line in enumerate(text_lines)
         for guess, disputed in read_line(page, line, recognizer)
     ]
     marks = []

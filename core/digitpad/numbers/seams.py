@@ -40,7 +40,7 @@ def find_seams(mask: Array, digit_height: float) -> list[Array]:
     _, firsts = np.unique(bins[order], return_index=True)
     for path in np.append(order[np.sort(firsts)], order):
         if (np.abs(on_left[chosen] - on_left[path]).sum(axis=1) > _SAME * per_digit).all():
-            chosen.append(path)
+            chosen.append(int(path))
             if len(chosen) == most:
                 break
     full_rows = (np.arange(len(mask)) + 0.5) * len(cover) / len(mask) - 0.5
