@@ -95,6 +95,16 @@ def test_punched_holes_are_not_writing():
     assert_same_writing(extract_ink(np.minimum(holes, 255 - ink)), ink)
 
 
+@pytest.mark.parametrize("inset", [0, 10, 22, 40])
+def test_a_frame_is_removed_at_any_inset(inset):
+    ink = np.uint8(
+        255 * coverage(digit_strokes("3", np.random.default_rng(0)), (360, 320), 215, 14)
+    )
+    image = Image.fromarray(255 - ink)
+    ImageDraw.Draw(image).rectangle((inset, inset, 359 - inset, 319 - inset), None, 90, 6)
+    assert_same_writing(extract_ink(image), ink)
+
+
 def test_a_thick_frame_is_removed():
     ink = ink_of(digit_strokes("4", np.random.default_rng(0)))
     framed = np.pad(np.pad(255 - ink, 35, constant_values=60), 10, constant_values=255)

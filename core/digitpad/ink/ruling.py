@@ -29,7 +29,7 @@ def remove_ruling(depth: Array, sheet: Array) -> None:
     """Clear print from `depth`, in place. Paper is 0, and `sheet` is False where a rule may end."""
     lines, inked = _long_lines(depth), np.count_nonzero(depth)
     if rules := _rules_among(lines, sheet):
-        _erase(rules, depth)
+        _erase(_with_joined(rules, lines), depth)
         _remove_leftovers(depth, sheet, rules)
     _remove_boxes(depth)
     if lines:
@@ -60,17 +60,22 @@ def _remove_single_lines(lines: list[Line], depth: Array, sheet: Array) -> None:
     if lines and (writing := _writing_beside(lines, depth)):
         lone = not any(line.upright for line in lines)
         printed = [line for line in lines if _is_print(line, writing, sheet, lone)]
-        joined = [
-            line
-            for line, other in product(lines, printed)
-            if line.upright != other.upright
-            and line.is_like(other.width, other.depth)
-            and np.abs(line.ends[:, None] - other.ends).max(axis=2).min() < 0.08 * line.length
-        ]
-        _erase(list(dict.fromkeys(printed + joined)), depth)
+        _erase(_with_joined(printed, lines), depth)
     elif len(lines) == 1 and _is_rule(lines[0], sheet, 80) and depth.shape[1] > 0.5 * len(depth):
         # A margin or a fold on blank paper. The crop of a 1 is narrower.
         _erase(lines, depth)
+
+
+def _with_joined(printed: list[Line], lines: list[Line]) -> list[Line]:
+    """A line that meets a printed one at a corner is another side of the same frame."""
+    joined = [
+        line
+        for line, other in product(lines, printed)
+        if line.upright != other.upright
+        and line.is_like(other.width, other.depth)
+        and np.abs(line.ends[:, None] - other.ends).max(axis=2).min() < 0.08 * line.length
+    ]
+    return list(dict.fromkeys(printed + joined))
 
 
 def _rules_among(lines: list[Line], sheet: Array) -> list[Line]:
