@@ -16,6 +16,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
+from digitpad_app.window.launch import hand_back_freed_memory
+
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from support.endurance import User
@@ -56,6 +58,7 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     faulthandler.enable()
+    hand_back_freed_memory()
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     application = QApplication([])
     application.setQuitOnLastWindowClosed(False)

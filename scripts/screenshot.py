@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication
 
 from digitpad_app.window.launch import open_window
 from digitpad_app.window.tasks import wait_for_threads
+from digitpad_app.window.theme import label_colour
 
 ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT / "tests"))
@@ -60,6 +61,8 @@ class Film:
         longest = sorted(range(len(self.frames)), key=lambda place: -self.durations[place])
         for row, place in enumerate(longest[:4]):
             sheet.paste(self.frames[place], (0, SIZE[1] * row))
+        for digit in range(10):  # rare on screen, but each must keep its colour
+            sheet.paste(label_colour(digit).name(), (100 * digit, 200, 100 * digit + 100, 300))
         palette = sheet.quantize(255, Image.Quantize.MEDIANCUT)
         first, *rest = (f.quantize(palette=palette, dither=Image.Dither.NONE) for f in self.frames)
         first.save(path, save_all=True, append_images=rest, duration=self.durations, loop=0)
