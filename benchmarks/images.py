@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from digitpad.recognition.prediction import Verdict
+from digitpad.prediction import Verdict
 from digitpad.recognition.recognizer import Recognizer
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))

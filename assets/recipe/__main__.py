@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from digitpad.arrays import Array
 from digitpad.bitmap.bits import unpack
 from digitpad.recognition.exemplars import builtin
 from digitpad_assets import FOLDER
@@ -22,10 +23,11 @@ STEPS = 20_000
 TRAINED_ON = 57_000
 """The rest of MNIST's training part is kept from the network, for validation and calibration."""
 
+STAGES = ("training", "assembly", "calibration")
 ROOT = Path(__file__).parents[2]
 
 
-def train_network(images: np.ndarray, digits: np.ndarray) -> torch.nn.Sequential:
+def train_network(images: Array, digits: Array) -> torch.nn.Sequential:
     rng = np.random.default_rng([SEED, 0])
     variants = [samples.warped(images, digits, rng) for _ in range(4)]
     sources = [
@@ -54,7 +56,7 @@ def assemble(network: torch.nn.Sequential, mnist: samples.Samples) -> None:
     np.savez_compressed(recorded, packed=packed, vectors=describe(network, unpack(packed)))
 
 
-def write_calibration(images: np.ndarray, digits: np.ndarray) -> None:
+def write_calibration(images: Array, digits: Array) -> None:
     """These images are unseen, and so are the strokes. Warped ones stand in for other hands."""
     rng = np.random.default_rng([SEED, 2])
     unseen = samples.join(
@@ -73,18 +75,22 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m recipe", description=__doc__)
     parser.add_argument("--work", type=Path, default=ROOT / "build" / "recipe")
     parser.add_argument(
-        "--keep-network", action="store_true", help="use the network of the last run in --work"
+        "--start",
+        choices=STAGES,
+        default=STAGES[0],
+        help="assembly uses the network of the last run; calibration, the assets as they are",
     )
     options = parser.parse_args()
     options.work.mkdir(parents=True, exist_ok=True)
     images, digits = load_mnist(options.work)
 
-    checkpoint = options.work / "network.pt"
-    if not options.keep_network:
+    stages, checkpoint = STAGES[STAGES.index(options.start) :], options.work / "network.pt"
+    if "training" in stages:
         torch.save(train_network(images[:TRAINED_ON], digits[:TRAINED_ON]).state_dict(), checkpoint)
-    network = new_network()
-    network.load_state_dict(torch.load(checkpoint, weights_only=True))
-    assemble(network, samples.plain(images, digits))
+    if "assembly" in stages:
+        network = new_network()
+        network.load_state_dict(torch.load(checkpoint, weights_only=True))
+        assemble(network, samples.plain(images, digits))
     write_calibration(images[TRAINED_ON:], digits[TRAINED_ON:])
 
 

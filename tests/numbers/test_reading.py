@@ -7,7 +7,7 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from digitpad.errors import InputError
 from digitpad.ink.blobs import Blobs
 from digitpad.numbers.reading import read_ink
-from digitpad.recognition.prediction import Verdict
+from digitpad.prediction import Verdict
 from digitpad.recognition.recognizer import Recognizer
 from support import scenes
 from support.handwriting import arc, digit_strokes, ink_of, number_strokes

@@ -12,7 +12,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
 from digitpad.features.metrics import METRICS
-from digitpad.recognition.prediction import Prediction, Verdict
+from digitpad.prediction import Prediction, Verdict
 from digitpad.recognition.settings import BEST_ACCURACY, TEXTBOOK
 from digitpad_app.window import theme
 from digitpad_app.window.engine import Setup

@@ -6,7 +6,7 @@ from shutil import get_terminal_size
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from digitpad.arrays import SIDE, Bitmap
-from digitpad.recognition.prediction import Prediction, Verdict
+from digitpad.prediction import Prediction, Verdict
 from digitpad_app.cli.output import coloured, plain
 
 if TYPE_CHECKING:

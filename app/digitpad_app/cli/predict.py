@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Generic, TypeVar
 
 import typer
 
-from digitpad.recognition.prediction import Prediction
+from digitpad.prediction import Prediction
 from digitpad.recognition.settings import Settings
 from digitpad_app.cli import answers
 from digitpad_app.cli.answers import Wording
@@ -108,7 +108,6 @@ def read(
     """Read whole numbers from each image, a line of writing a line."""
     settings = settings_of(k, metric, p, smoothing, vote, taught)
     from digitpad.numbers.reading import Reading, read_ink
-
     from digitpad.recognition.batch import map_pages
 
     def read_files(recognizer: "Recognizer", names: Iterable[str]) -> "Iterator[Result[Reading]]":

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from digitpad.recognition.prediction import Prediction, Verdict
+from digitpad.prediction import Prediction, Verdict
 from digitpad_app.window import theme
 from digitpad_app.window.pictures import draw_card
 

@@ -16,9 +16,9 @@ from digitpad.ink.strokes import (
     rasterise,
     union,
 )
+from digitpad.prediction import Prediction, Verdict
 from digitpad.progress import Progress, silent
 from digitpad.recognition.exemplars import Exemplars, open_exemplars
-from digitpad.recognition.prediction import Prediction, Verdict
 from digitpad.recognition.settings import Settings
 from digitpad.store.samples import Store
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QItemSelection, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
-from digitpad.recognition.prediction import Neighbour
+from digitpad.prediction import Neighbour
 from digitpad.recognition.settings import TAUGHT_SCALE
 from digitpad_app.window.tiles import Tile, TileView
 from digitpad_app.window.widgets import describe

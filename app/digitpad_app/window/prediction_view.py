@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from digitpad.bitmap.overlay import differences
-from digitpad.recognition.prediction import Neighbour, Prediction, Verdict
+from digitpad.prediction import Neighbour, Prediction, Verdict
 from digitpad.recognition.settings import TAUGHT_SCALE
 from digitpad_app.window import theme
 from digitpad_app.window.answer_view import AnswerView, verdict_words

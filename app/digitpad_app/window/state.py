@@ -11,9 +11,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from digitpad.errors import InputError
 from digitpad.ink.strokes import Drawing, Stroke
+from digitpad.prediction import Prediction
 from digitpad.progress import Progress
 from digitpad.recognition.exemplars import BUILTIN, Exemplars, open_exemplars
-from digitpad.recognition.prediction import Prediction
 from digitpad.recognition.settings import BEST_ACCURACY, Settings
 from digitpad.store.samples import Store
 from digitpad_app.window.engine import Answer, Setup, Symbol

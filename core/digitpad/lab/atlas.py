@@ -10,9 +10,9 @@ from digitpad.errors import InputError
 from digitpad.features.metrics import METRICS
 from digitpad.lab.splits import draw
 from digitpad.lab.stages import in_batches, stages
+from digitpad.prediction import Prediction
 from digitpad.progress import Progress, silent
 from digitpad.recognition.exemplars import Exemplars
-from digitpad.recognition.prediction import Prediction
 from digitpad.recognition.settings import Settings
 from digitpad.recognition.space import Space
 

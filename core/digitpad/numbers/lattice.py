@@ -8,6 +8,7 @@ import numpy as np
 
 from digitpad.bitmap.normalise import normalise
 from digitpad.numbers import plausibility
+from digitpad.numbers.classifier import Classifier
 from digitpad.numbers.layout import TextLine
 from digitpad.numbers.pieces import (
     Border,
@@ -18,8 +19,7 @@ from digitpad.numbers.pieces import (
     piece_between,
 )
 from digitpad.numbers.plausibility import OTHER, Guess
-from digitpad.recognition.prediction import Verdict
-from digitpad.recognition.recognizer import Recognizer
+from digitpad.prediction import Verdict
 
 _MOST_PARTS = 5
 """A digit is tried with up to this many blobs; one in more crumbs is tried between clear gaps."""
@@ -58,7 +58,7 @@ class _Path:
         return type(self)(cost, (*self.edges, edge))
 
 
-def read_line(page: Page, line: TextLine, recognizer: Recognizer) -> list[tuple[Guess, bool]]:
+def read_line(page: Page, line: TextLine, recognizer: Classifier) -> list[tuple[Guess, bool]]:
     """Each mark from left to right, and whether another way to part the ink was nearly as good.
 
     Whole blobs are tried first. Only those that then read badly, or are wide, are cut.
@@ -100,7 +100,7 @@ def _suspects(path: _Path, page: Page) -> Iterable[int]:
 
 
 def _as_digits(
-    spans: list[_Span], signs: set[int], pen: float, recognizer: Recognizer
+    spans: list[_Span], signs: set[int], pen: float, recognizer: Classifier
 ) -> list[_Edge]:
     spans = [span for span in spans if plausibility.could_be_digit(span[2], pen)]
     bitmaps = np.array([normalise(piece.ink) for _, _, piece in spans])

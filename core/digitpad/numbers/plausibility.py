@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from digitpad.numbers.layout import TextLine
 from digitpad.numbers.pieces import Border, Piece
-from digitpad.recognition.prediction import Prediction, Verdict
+from digitpad.prediction import Prediction, Verdict
 
 OTHER = "?"
 WIDEST_PIECE = 1.7

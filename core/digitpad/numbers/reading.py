@@ -9,12 +9,12 @@ import numpy as np
 from digitpad.arrays import INK_EDGE, Ink
 from digitpad.errors import InputError
 from digitpad.ink.blobs import bounds
+from digitpad.numbers.classifier import Classifier
 from digitpad.numbers.lattice import read_line
 from digitpad.numbers.layout import find_lines
 from digitpad.numbers.pieces import Box, Page
 from digitpad.numbers.plausibility import OTHER, text_of
-from digitpad.recognition.prediction import Prediction, Verdict
-from digitpad.recognition.recognizer import Recognizer
+from digitpad.prediction import Prediction, Verdict
 
 MAX_BLOBS = 5000
 MAX_BLOBS_IN_LINE = 1000
@@ -45,7 +45,7 @@ class Reading:
     marks: tuple[Mark, ...]
 
 
-def read_ink(ink: Ink, recognizer: Recognizer) -> Reading:
+def read_ink(ink: Ink, recognizer: Classifier) -> Reading:
     """Find and read every mark, line by line from the top, and each line from the left."""
     inked = ink >= INK_EDGE
     if not inked.any():

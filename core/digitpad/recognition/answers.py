@@ -5,9 +5,9 @@ import numpy as np
 from digitpad.arrays import Array, Bitmap
 from digitpad.bitmap.bits import pack
 from digitpad.errors import InputError
+from digitpad.prediction import Prediction, Verdict
 from digitpad.recognition.confidence import EVIDENCE, judge, verdict
 from digitpad.recognition.neighbourhood import Found, Neighbourhood
-from digitpad.recognition.prediction import Prediction, Verdict
 from digitpad.recognition.settings import Settings
 from digitpad.search.vote import decided_by_tie, tally, winners
 

@@ -13,7 +13,7 @@ from digitpad.datasets.listing import file_member, walk
 from digitpad.errors import InputError
 from digitpad.ink.decode import IMAGE_SUFFIXES
 from digitpad.ink.sources import page_inks
-from digitpad.recognition.prediction import Prediction
+from digitpad.prediction import Prediction
 from digitpad.recognition.recognizer import Recognizer
 
 T = TypeVar("T")

@@ -12,7 +12,7 @@ import numpy as np
 
 from digitpad.arrays import Array
 from digitpad.features.metrics import METRICS
-from digitpad.recognition.prediction import Verdict
+from digitpad.prediction import Verdict
 from digitpad.recognition.settings import Settings
 from digitpad_assets import FOLDER
 

@@ -13,9 +13,9 @@ from digitpad.datasets.part import DataSet, Part
 from digitpad.datasets.sections import Role
 from digitpad.errors import InputError
 from digitpad.features.metrics import METRICS
+from digitpad.prediction import Verdict
 from digitpad.progress import Progress, silent
 from digitpad.recognition.exemplars import BUILTIN, Exemplars, Train, open_exemplars
-from digitpad.recognition.prediction import Verdict
 from digitpad.recognition.raw import RAW_METRICS, classify_raw
 from digitpad.recognition.recognizer import Recognizer
 from digitpad.recognition.scores import NO_ANSWER, Scores

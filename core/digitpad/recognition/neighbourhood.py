@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from digitpad.arrays import Array, Packed
+from digitpad.prediction import Neighbour
 from digitpad.recognition.exemplars import Exemplars
-from digitpad.recognition.prediction import Neighbour
 from digitpad.recognition.settings import TAUGHT_SCALE
 from digitpad.recognition.space import Space
 

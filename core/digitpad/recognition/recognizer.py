@@ -16,11 +16,11 @@ from digitpad.features.metrics import METRICS
 from digitpad.ink.marks import holds_several
 from digitpad.ink.sources import Source, to_ink
 from digitpad.ink.strokes import Drawing
+from digitpad.prediction import Prediction, Verdict
 from digitpad.progress import Progress, silent
 from digitpad.recognition.answers import answer
 from digitpad.recognition.exemplars import BUILTIN, Exemplars, Train, open_exemplars
 from digitpad.recognition.neighbourhood import Neighbourhood
-from digitpad.recognition.prediction import Prediction, Verdict
 from digitpad.recognition.settings import Settings
 from digitpad.recognition.space import Space, shared_space
 from digitpad.store.samples import Sample, Store, StoreError

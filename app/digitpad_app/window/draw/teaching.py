@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Signal
 
 from digitpad.errors import InputError
 from digitpad.ink.strokes import Drawing
-from digitpad.recognition.prediction import Verdict
+from digitpad.prediction import Verdict
 from digitpad.store.samples import Removed, Sample, Store
 from digitpad_app.window.history import Step
 from digitpad_app.window.state import Session

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QLabel
 
 from digitpad.arrays import Array
 from digitpad.bitmap.bits import unpack
-from digitpad.recognition.prediction import Prediction
+from digitpad.prediction import Prediction
 from digitpad.store.spreadsheet import Rows
 from digitpad_app.window import theme
 from digitpad_app.window.lab.marks import STAR_SIZE, curve, scatter, show_points, show_spokes
