@@ -36,6 +36,10 @@ class Samples:
     def __getitem__(self, rows: Array | slice) -> "Samples":
         return Samples(self.packed[rows], self.digits[rows])
 
+    def inked(self) -> "Samples":
+        """Thinning a faint image can leave nothing."""
+        return self[np.flatnonzero(self.packed.any(axis=1))]
+
 
 def join(parts: Sequence[Samples]) -> Samples:
     return Samples(np.vstack([p.packed for p in parts]), np.concatenate([p.digits for p in parts]))
@@ -52,7 +56,7 @@ def plain(images: Array, digits: Array) -> Samples:
 
 def warped(images: Array, digits: Array, rng: Generator) -> Samples:
     samples = _collect(digits, lambda row: warp(images[row], rng))
-    return samples[samples.packed.any(axis=1)]
+    return samples.inked()
 
 
 def _some_form(digit: int, rng: Generator) -> Form:
@@ -61,7 +65,7 @@ def _some_form(digit: int, rng: Generator) -> Form:
 
 def _some_of(choices: Sequence[Form], rng: Generator) -> Form:
     shares = np.cumsum([_SHARES.get(form.name, 1) for form in choices])
-    return choices[np.searchsorted(shares, rng.random() * shares[-1])]
+    return choices[int(np.searchsorted(shares, rng.random() * shares[-1]))]
 
 
 def strokes(count: int, rng: Generator) -> Samples:
@@ -84,7 +88,7 @@ def _some_glyph(character: str, rng: Generator) -> Ink:
 def printed(count: int, rng: Generator) -> Samples:
     digits = np.arange(count) % 10
     samples = _collect(digits, lambda row: _some_glyph(str(digits[row]), rng))
-    return samples[samples.packed.any(axis=1)]
+    return samples.inked()
 
 
 def no_digits(count: int, rng: Generator) -> Samples:

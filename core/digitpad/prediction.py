@@ -22,6 +22,8 @@ class Neighbour:
     source: str
     """`mnist`, `strokes`, `font`, `taught` or `set`."""
     packed: Packed = field(repr=False, compare=False)
+    scale: float = 1.0
+    """What the measured distance was multiplied by; below 1 for a taught sample."""
 
     @property
     def bitmap(self) -> Bitmap:

@@ -4,7 +4,7 @@ import pytest
 from digitpad import InputError, Recognizer
 from digitpad.recognition.exemplars import builtin
 from digitpad.recognition.practice import leave_one_out
-from digitpad.recognition.settings import TAUGHT_SCALE, TEXTBOOK
+from digitpad.recognition.settings import TAUGHT_SCALE, TEXTBOOK, UNSUPPORTED_SCALE
 from support.handwriting import digit_strokes, ink_of
 
 TRIANGLE = [np.array([(0.5, 0), (0, 1), (1, 1), (0.5, 0)])]
@@ -55,13 +55,16 @@ def test_a_taught_exact_match_outvotes_built_in_exact_matches():
     assert recognizer.predict_bitmaps(bitmap)[0].digit == "seven"
 
 
-def test_a_taught_distance_is_scaled_by_the_stated_factor():
+@pytest.mark.parametrize(("label", "scale"), [("3", TAUGHT_SCALE), ("4", UNSUPPORTED_SCALE)])
+def test_a_taught_distance_is_scaled_less_where_no_exemplar_agrees(label, scale):
     recognizer, rng = Recognizer(metric="hamming"), np.random.default_rng(1)
-    recognizer.teach(ink_of(TRIANGLE), "8")
-    answer = recognizer.predict(jittered(TRIANGLE, rng))
+    strokes = digit_strokes("3", rng)
+    recognizer.teach(ink_of(strokes), label)
+    answer = recognizer.predict(jittered(strokes, rng))
     first = answer.neighbours[0]
-    assert first.source == "taught"
-    assert first.distance == pytest.approx(TAUGHT_SCALE * (answer.bitmap ^ first.bitmap).sum())
+    assert (first.source, first.scale) == ("taught", scale)
+    assert first.distance == pytest.approx(scale * (answer.bitmap ^ first.bitmap).sum())
+    assert first.distance > 0
 
 
 def test_lessons_reach_other_recognizers_unless_they_opt_out():

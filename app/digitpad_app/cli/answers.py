@@ -6,7 +6,7 @@ from shutil import get_terminal_size
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from digitpad.arrays import SIDE, Bitmap
-from digitpad.prediction import Prediction, Verdict
+from digitpad.prediction import Neighbour, Prediction, Verdict
 from digitpad_app.cli.output import coloured, plain
 
 if TYPE_CHECKING:
@@ -52,6 +52,7 @@ def prediction_record(prediction: Prediction) -> dict[str, Any]:
         "confidence": round(prediction.confidence, 6),
         "neighbours": [
             {"id": near.id, "label": near.label, "distance": near.distance, "source": near.source}
+            | ({"scale": near.scale} if near.scale != 1 else {})
             for near in prediction.neighbours
         ],
         "runner_up": prediction.runner_up,
@@ -74,9 +75,7 @@ def reading_record(reading: "Reading") -> dict[str, Any]:
 def drawn(prediction: Prediction, unit: str) -> str:
     """The bitmap that the engine saw, then its neighbours, as many abreast as fit."""
     tiles = [_tile(prediction.bitmap, ["what it sees", ""])] + [
-        _tile(
-            near.bitmap, [f"{near.label} at {near.distance:.4g} {unit}", f"{near.source} {near.id}"]
-        )
+        _tile(near.bitmap, [f"{near.label} at {near.distance:.4g} {unit}", _origin(near)])
         for near in prediction.neighbours
     ]
     abreast = max(1, get_terminal_size().columns // (SIDE + 3))
@@ -85,6 +84,11 @@ def drawn(prediction: Prediction, unit: str) -> str:
         for start in range(0, len(tiles), abreast)
         for pieces in zip(*tiles[start : start + abreast], strict=True)
     )
+
+
+def _origin(near: Neighbour) -> str:
+    scaled = f" \u00d7{near.scale:g}" if near.scale != 1 else ""
+    return f"{near.source}{scaled} {near.id}"
 
 
 def _tile(bitmap: Bitmap, captions: Sequence[str]) -> list[str]:

@@ -4,7 +4,6 @@ from PySide6.QtCore import QItemSelection, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
 from digitpad.prediction import Neighbour
-from digitpad.recognition.settings import TAUGHT_SCALE
 from digitpad_app.window.tiles import Tile, TileView
 from digitpad_app.window.widgets import describe
 
@@ -63,8 +62,8 @@ def _description(neighbour: Neighbour, unit: str) -> str:
     source = SOURCE_NAMES[neighbour.source]
     text = f"{neighbour.label} ({source}), at {distance_text(neighbour.distance, unit)} {unit}"
     if neighbour.source == "taught":
-        measured = distance_text(round(neighbour.distance / TAUGHT_SCALE, 6), unit)
-        text += f". Your samples count as nearer: {measured} \u00d7 {TAUGHT_SCALE:g}"
+        measured = distance_text(round(neighbour.distance / neighbour.scale, 6), unit)
+        text += f". Your samples count as nearer: {measured} \u00d7 {neighbour.scale:g}"
     return text
 
 
@@ -74,7 +73,7 @@ def _tile(neighbour: Neighbour, unit: str, description: str) -> Tile:
         neighbour.bitmap,
         neighbour.label,
         caption=distance_text(neighbour.distance, unit),
-        footer=SOURCE_NAMES[neighbour.source] + (f" \u00d7{TAUGHT_SCALE:g}" if own else ""),
+        footer=SOURCE_NAMES[neighbour.source] + (f" \u00d7{neighbour.scale:g}" if own else ""),
         tip=f"{description}\n{neighbour.id}",
         own=own,
     )

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QWidget
 
 from digitpad.bitmap.overlay import differences
 from digitpad.prediction import Neighbour, Prediction, Verdict
-from digitpad.recognition.settings import TAUGHT_SCALE
 from digitpad_app.window import theme
 from digitpad_app.window.answer_view import AnswerView, verdict_words
 from digitpad_app.window.bitmap_view import ONLY_DRAWING, ONLY_NEIGHBOUR, BitmapView
@@ -116,7 +115,7 @@ class PredictionView(QWidget):
                 f"drawing, {_swatch(ONLY_NEIGHBOUR)}{theirs} only in the neighbour."
             )
         elif any(each.source == "taught" for each in prediction.neighbours):
-            note = f"Distances to your own samples are multiplied by {TAUGHT_SCALE:g}."
+            note = "Distances to your own samples are multiplied by the factor shown."
         else:
             note = "Select a neighbour to see where it differs."
         self.note.setText(note)

@@ -24,6 +24,7 @@ from digitpad.recognition.settings import (
     MAX_SMOOTHING,
     TAUGHT_SCALE,
     TEXTBOOK,
+    UNSUPPORTED_SCALE,
     VOTES,
     Settings,
 )
@@ -57,7 +58,7 @@ _HELP = {
     "vote": "Weigh each neighbour by how near it is, or give each one vote.",
     "exemplars": "The labelled examples that a drawing is compared with.",
     "taught": "Let the digits that you have taught vote too. Their distances are multiplied by "
-    f"{TAUGHT_SCALE:g}, since your own hand is the likeliest one.",
+    f"{TAUGHT_SCALE:g} or {UNSUPPORTED_SCALE:g}, since your own hand is the likeliest one.",
 }
 
 

@@ -21,7 +21,9 @@ def answer(bitmaps: Bitmap, neighbourhood: Neighbourhood, settings: Settings) ->
     wanted = min(max(k + _TIE_LOOKAHEAD, EVIDENCE), len(neighbourhood))
     found = neighbourhood.search(pack(bitmaps), wanted)
 
-    voters = _voters(found, len(neighbourhood.space.exemplars))
+    voters = found.codes
+    if settings.vote == "distance":
+        voters = _voters(found, len(neighbourhood.space.exemplars))
     shares = tally(voters[:, :k], found.distances[:, :k], len(classes), settings.vote)
     chosen = winners(shares, voters[:, :k])
     tied = decided_by_tie(voters, found.distances, k, len(classes), settings.vote)
@@ -34,14 +36,14 @@ def answer(bitmaps: Bitmap, neighbourhood: Neighbourhood, settings: Settings) ->
         if not bitmap.any():
             predictions.append(Prediction(None, Verdict.BLANK, 0.0, bitmap))
             continue
-        rows, distances = found.rows[n, :k].tolist(), found.distances[n, :k].tolist()
+        columns = (each[n, :k].tolist() for each in (found.rows, found.distances, found.scales))
         predictions.append(
             Prediction(
                 digit=classes[chosen[n]],
                 verdict=verdict(confidence[n], strangeness[n]),
                 confidence=float(confidence[n]),
                 bitmap=bitmap,
-                neighbours=tuple(map(neighbourhood.neighbour, rows, distances)),
+                neighbours=tuple(map(neighbourhood.neighbour, *columns)),
                 votes=dict(zip(classes, shares[n].tolist(), strict=True)),
                 runner_up=classes[rivals[n]] if rivals[n] != chosen[n] else None,
                 strangeness=float(strangeness[n]),
@@ -64,4 +66,5 @@ def _runners_up(shares: Array, chosen: Array, codes: Array) -> Array:
     others = shares.copy()
     others[every, chosen] = 0
     nearest_other = codes[every, (codes != chosen[:, np.newaxis]).argmax(axis=1)]
-    return np.where(others.any(axis=1), others.argmax(axis=1), nearest_other)
+    rivals: Array = np.where(others.any(axis=1), others.argmax(axis=1), nearest_other)
+    return rivals

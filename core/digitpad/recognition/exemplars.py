@@ -56,8 +56,6 @@ class Exemplars:
 
     @classmethod
     def of_samples(cls, samples: Sequence["Sample"]) -> "Exemplars":
-        """Of samples with the same bitmap the newest counts, since it corrects the others."""
-        samples = list({sample.bitmap.tobytes(): sample for sample in samples}.values())
         return cls(
             TAUGHT,
             np.array([sample.id for sample in samples], dtype=str),

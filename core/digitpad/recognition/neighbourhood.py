@@ -2,13 +2,16 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from digitpad.arrays import Array, Packed
+from digitpad.features.metrics import METRICS
 from digitpad.prediction import Neighbour
+from digitpad.recognition.confidence import EVIDENCE
 from digitpad.recognition.exemplars import Exemplars
-from digitpad.recognition.settings import TAUGHT_SCALE
+from digitpad.recognition.settings import TAUGHT_SCALE, UNSUPPORTED_SCALE, Settings
 from digitpad.recognition.space import Space
 
 
@@ -21,6 +24,7 @@ class Found:
     """Each neighbour's label, as its place in `Neighbourhood.classes`."""
     rows: Array
     """Rows of the exemplars; the taught samples follow their last row."""
+    scales: Array
 
 
 class Neighbourhood:
@@ -30,7 +34,7 @@ class Neighbourhood:
         self, space: Space, taught: Exemplars | None = None, hidden: Collection[str] = ()
     ) -> None:
         self.space = space
-        self._taught = Space(taught, space.settings) if taught else None
+        self._taught = _taught_space(taught, space.settings) if taught else None
         self._hidden = (
             np.flatnonzero(np.isin(space.exemplars.ids, list(hidden))) if hidden else np.empty(0)
         )
@@ -48,16 +52,23 @@ class Neighbourhood:
         count = len(self.space.exemplars)
         distances, rows = self.space.search(packed, min(k + len(self._hidden), count), vectors)
         distances[np.isin(rows, self._hidden)] = np.inf
+        scales = np.ones(rows.shape)
         if self._taught:
             own, own_rows = self._taught.search(packed, min(k, len(self._taught.codes)), vectors)
+            own_rows += count
+            nearby = self._codes[rows[:, np.newaxis, :EVIDENCE]]
+            supported = (self._codes[own_rows][..., np.newaxis] == nearby).any(axis=2)
+            own_scales = np.where(supported, TAUGHT_SCALE, UNSUPPORTED_SCALE)
             # In front, so that the stable sort puts a taught sample first among equals.
-            distances = np.hstack([own * TAUGHT_SCALE, distances])
-            rows = np.hstack([own_rows + count, rows])
+            distances = np.hstack([own * own_scales, distances])
+            rows, scales = np.hstack([own_rows, rows]), np.hstack([own_scales, scales])
         order = np.argsort(distances, axis=1, kind="stable")[:, :k]
-        rows = np.take_along_axis(rows, order, 1)
-        return Found(np.take_along_axis(distances, order, 1), self._codes[rows], rows)
+        distances, rows, scales = (
+            np.take_along_axis(each, order, 1) for each in (distances, rows, scales)
+        )
+        return Found(distances, self._codes[rows], rows, scales)
 
-    def neighbour(self, row: int, distance: float) -> Neighbour:
+    def neighbour(self, row: int, distance: float, scale: float) -> Neighbour:
         exemplars = self.space.exemplars
         if self._taught and row >= len(exemplars):
             exemplars, row = self._taught.exemplars, row - len(exemplars)
@@ -67,4 +78,20 @@ class Neighbourhood:
             distance,
             exemplars.sources.item(row),
             exemplars.packed[row],
+            scale,
         )
+
+
+@lru_cache(maxsize=1)
+def _known_vectors(geometry: Settings) -> dict[bytes, Array]:
+    return {}
+
+
+def _taught_space(taught: Exemplars, settings: Settings) -> Space:
+    """Only bitmaps that are new since the last lesson are turned into vectors."""
+    known = _known_vectors(settings.geometry)
+    keys = [row.tobytes() for row in taught.packed]
+    new = [n for n, key in enumerate(keys) if key not in known]
+    vectors = METRICS[settings.metric].vectors(taught.packed[new], settings.smoothing)
+    known.update(zip((keys[n] for n in new), vectors, strict=True))
+    return Space(taught, settings, vectors=np.array([known[key] for key in keys]))

@@ -142,7 +142,7 @@ class Recognizer:
                 self.store_problem = None
                 revision = self.store.revision()
                 if self._latest is None or self._latest[0] != revision:
-                    taught = Exemplars.of_samples(self.store.samples())
+                    taught = Exemplars.of_samples(_newest(self.store.samples()))
                     self._latest = revision, Neighbourhood(self.space, taught, self.store.hidden())
                 return self._latest[1]
             except StoreError as error:
@@ -152,6 +152,11 @@ class Recognizer:
     @cached_property
     def _untaught(self) -> Neighbourhood:
         return Neighbourhood(self.space)
+
+
+def _newest(samples: list[Sample]) -> list[Sample]:
+    """Of samples with the same bitmap the newest counts, since it corrects the others."""
+    return list({sample.bitmap.tobytes(): sample for sample in samples}.values())
 
 
 def _heed_several(prediction: Prediction, several: bool) -> Prediction:

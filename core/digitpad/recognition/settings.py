@@ -12,8 +12,11 @@ MAX_K = 50
 MAX_SMOOTHING = 3.0
 VOTES = ("distance", "majority")
 
-TAUGHT_SCALE = 0.7
+TAUGHT_SCALE = 0.6
 """Distances to taught samples are multiplied by this: the user's hand is the likeliest one."""
+
+UNSUPPORTED_SCALE = 0.85
+"""The same where no exemplar near the drawing has the taught label, so a slip reaches less far."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Exemplars under one metric, ready to be searched."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 from pkgutil import resolve_name
 
@@ -46,12 +45,9 @@ class Space:
         """Bitmaps as vectors of the same form as `vectors`."""
         return self._metric.vectors(packed, self.settings.smoothing, progress)
 
-    def subset(self, rows: Array | Sequence[int] | slice) -> Exemplars:
-        """Some of the exemplars, with their vectors, so that those are not worked out again."""
-        return replace(self.exemplars, vectors={self.settings.metric: self.vectors}).take(rows)
-
     def take(self, rows: Array | Sequence[int] | slice) -> "Space":
-        return Space(self.subset(rows), self.settings)
+        """The space of some of the exemplars, without working out their vectors again."""
+        return Space(self.exemplars.take(rows), self.settings, vectors=self.vectors[rows])
 
     def search(self, packed: Packed, k: int, vectors: Array | None = None) -> tuple[Array, Array]:
         """Distances and rows of each bitmap's k nearest exemplars, each of shape (n, k).
