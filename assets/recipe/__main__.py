@@ -12,7 +12,7 @@ from digitpad.bitmap.bits import unpack
 from digitpad.recognition.exemplars import builtin
 from digitpad_assets import FOLDER
 from recipe import samples
-from recipe.assembly import clear_ones, with_outline, write_assets
+from recipe.assembly import with_outline, write_assets
 from recipe.calibration import calibrate
 from recipe.mnist import load_mnist
 from recipe.network import describe, export, new_network
@@ -42,14 +42,9 @@ def train_network(images: Array, digits: Array) -> torch.nn.Sequential:
 
 def assemble(network: torch.nn.Sequential, mnist: samples.Samples) -> None:
     rng = np.random.default_rng([SEED, 1])
-    strokes, printed = samples.strokes(30_000, rng), samples.printed(3_500, rng)
+    strokes, printed = samples.strokes(33_000, rng), samples.printed(3_500, rng)
     weights = with_outline(export(network), samples.join([mnist[:20_000], strokes[:10_000]]).packed)
-    sources = {
-        "mnist": mnist,
-        "strokes": clear_ones(strokes, 27_000, weights),
-        "font": clear_ones(printed, 3_000, weights),
-    }
-    write_assets(FOLDER, sources, weights)
+    write_assets(FOLDER, mnist, strokes, printed, weights)
     # What PyTorch makes of a few bitmaps, for the test of the shipped evaluation.
     packed = samples.join([strokes[:30], samples.no_digits(10, rng)]).packed
     recorded = ROOT / "tests" / "features" / "recorded_vectors.npz"
@@ -65,7 +60,8 @@ def write_calibration(images: Array, digits: Array) -> None:
             *(samples.strokes(5_000, rng), samples.no_digits(3_000, rng)),
         ]
     )
-    others = builtin().take(np.r_[:TRAINED_ON, TRAINED_ON + len(images) : len(builtin())])
+    held_out = [f"mnist-{TRAINED_ON + row}" for row in range(len(images))]
+    others = builtin().take(~np.isin(builtin().ids, held_out))
     table = calibrate(others, unseen[rng.permutation(len(unseen))])
     rows = ",\n".join(f"  {json.dumps(key)}: {json.dumps(row)}" for key, row in table.items())
     (FOLDER / "calibration.json").write_text(f"{{\n{rows}\n}}\n", encoding="utf-8")

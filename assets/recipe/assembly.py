@@ -12,12 +12,15 @@ from digitpad.features.smoothing import smooth
 from digitpad.search.cells import assign_cells
 from recipe.samples import Samples, join
 
+EXEMPLARS = 90_000
+FONT_EXEMPLARS = 3_000
+
 OUTLINE_WIDTH = 48
 OUTLINE_BLUR = 0.8
-OUTLINE_SCALE = 4.5
+OUTLINE_SCALE = 6.3
 RADIUS = 120.0
 
-_CLEAR_FROM = 0.8  # cosine to its digit's direction; below it a generated digit may be another
+_CLEAR_FROM = 0.85  # the cosine to its digit's direction
 
 
 def with_outline(network: Weights, packed: Packed) -> dict[str, Array]:
@@ -33,20 +36,25 @@ def with_outline(network: Weights, packed: Packed) -> dict[str, Array]:
     return {**network, "radius": radius, "outline": outline, "outline_bias": -mean @ outline}
 
 
-def clear_ones(samples: Samples, count: int, weights: Weights) -> Samples:
-    """Random variation turns some generated digits into others. Those make bad exemplars."""
+def clear_rows(samples: Samples, weights: Weights) -> Array:
+    """The distinct samples that plainly are their digit. An ambiguous exemplar misleads a vote."""
     cosines = embed(samples.packed, weights)[np.arange(len(samples)), samples.digits] / RADIUS
     _, distinct = np.unique(samples.packed, axis=0, return_index=True)
-    return samples[np.intersect1d(np.flatnonzero(cosines > _CLEAR_FROM), distinct)[:count]]
+    return np.intersect1d(np.flatnonzero(cosines > _CLEAR_FROM), distinct)
 
 
-def write_assets(folder: Path, sources: dict[str, Samples], weights: Weights) -> None:
+def write_assets(
+    folder: Path, mnist: Samples, strokes: Samples, font: Samples, weights: Weights
+) -> None:
+    mnist_rows, font_rows = clear_rows(mnist, weights), clear_rows(font, weights)[:FONT_EXEMPLARS]
+    stroke_rows = clear_rows(strokes, weights)[: EXEMPLARS - len(mnist_rows) - len(font_rows)]
+    sources = {"mnist": mnist[mnist_rows], "strokes": strokes[stroke_rows], "font": font[font_rows]}
     exemplars = join(list(sources.values()))
     # A generated exemplar is named by its content, so that an id never comes to mean another.
-    ids = [
-        f"{source}-{row}" if source == "mnist" else f"{source}-{zlib.crc32(packed.tobytes()):08x}"
-        for source, samples in sources.items()
-        for row, packed in enumerate(samples.packed)
+    ids = [f"mnist-{row}" for row in mnist_rows] + [
+        f"{source}-{zlib.crc32(packed.tobytes()):08x}"
+        for source in ("strokes", "font")
+        for packed in sources[source].packed
     ]
     if len(set(ids)) < len(ids):
         raise SystemExit("two exemplars have one id; change the seed")

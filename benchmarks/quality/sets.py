@@ -47,7 +47,8 @@ class Sets:
     def exemplars(self):
         if not self.develop:
             return builtin()
-        return builtin().take(np.delete(np.arange(len(builtin())), UNSEEN))
+        unseen = [f"mnist-{row}" for row in range(UNSEEN.start, UNSEEN.stop)]
+        return builtin().take(~np.isin(builtin().ids, unseen))
 
     def predictions(self, **settings):
         recognizer = Recognizer(**settings, taught=False, train=self.exemplars)

@@ -38,6 +38,14 @@ def test_a_picture_without_writing_is_blank(kind, seed):
     assert not extract_ink(scenes.SCENES[kind]([], np.random.default_rng(seed))).any()
 
 
+@pytest.mark.parametrize(
+    ("kind", "seed"),
+    [("shadow", 515), ("shadow", 545), *(("table_in_view", seed) for seed in (518, 526, 542))],
+)
+def test_a_narrow_shadow_or_a_patterned_table_is_not_writing(kind, seed):
+    assert not extract_ink(scenes.SCENES[kind]([], np.random.default_rng(seed))).any()
+
+
 @pytest.mark.parametrize("form", SQUARE)
 @pytest.mark.parametrize(("height", "pen"), [(26, 2), (200, 3), (200, 24)])
 @pytest.mark.parametrize("margin", [0, 0.1])

@@ -10,6 +10,7 @@ from digitpad.arrays import INK_EDGE, Array, Ink
 from digitpad.ink.blobs import Blobs, bounds, grown, pen_width
 from digitpad.ink.paper import FAINTEST, depth_below, find_paper, grain, is_flat, shade_tips
 from digitpad.ink.ruling import remove_ruling
+from digitpad.ink.scenery import is_scenery
 from digitpad.ink.shades import shades
 from digitpad.ink.strays import dust, edge_marks
 from digitpad.ink.table import find_sheet
@@ -87,7 +88,7 @@ def _writing(grey: Array) -> Ink:
     if depth.any():
         ink = _levelled(depth, tips=depth_below(paper, shaded))
         ink[~grown((ink >= INK_EDGE) & ~dust(ink >= INK_EDGE, depth), 2)] = 0
-    return ink
+    return np.zeros_like(ink) if is_scenery(ink >= INK_EDGE, grey, depth) else ink
 
 
 def _above_grain(grey: Array, paper: Array, shaded: Array, sheet: Array, noise: float) -> Array:

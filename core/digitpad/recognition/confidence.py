@@ -17,7 +17,7 @@ from digitpad.recognition.settings import Settings
 from digitpad_assets import FOLDER
 
 EVIDENCE = 20
-SURE_FROM = 0.95
+SURE_FROM = 0.98
 STRANGE_FROM = 0.5
 CALIBRATED_SMOOTHINGS = (0.0, 1.0, 2.5)
 
