@@ -9,6 +9,7 @@ import argparse
 import faulthandler
 import os
 import resource
+import subprocess
 import sys
 import tempfile
 import time
@@ -25,7 +26,16 @@ from support.endurance import User
 LAPS = 10
 SECONDS_TO_A_HANG = 900
 MOST_GROWTH = 1.15
-"""Of the peak, from half way to the end. By half way every tab and metric has been loaded."""
+"""Of the memory at rest, from the first half of the laps to the second.
+
+The peak says little about leaks: it depends on which jobs happen to run at once. What is at rest
+also varies with the last metric used, so the least of each half is compared.
+"""
+
+
+def resting_megabytes():
+    size = subprocess.check_output(["ps", "-o", "rss=", "-p", str(os.getpid())])
+    return int(size) * 1024 / 1e6
 
 
 def peak_megabytes():
@@ -34,21 +44,21 @@ def peak_megabytes():
 
 
 def endure(folder, actions, seed):
-    user, began, peaks = User(folder, seed), time.monotonic(), []
-    print("| actions | windows opened | answers checked | widgets left | peak memory | time |")
-    print("|---|---|---|---|---|---|")
+    user, began, resting = User(folder, seed), time.monotonic(), []
+    print("| actions | windows opened | answers checked | widgets left | at rest | peak | time |")
+    print("|---|---|---|---|---|---|---|")
     for _ in range(LAPS):
         faulthandler.dump_traceback_later(SECONDS_TO_A_HANG, exit=True)
         user.run(actions // LAPS)
         user.close()
-        peaks.append(peak_megabytes())
+        resting.append(resting_megabytes())
         print(
             f"| {user.done.total():,} | {user.windows} | {user.done['check']} "
-            f"| {len(QApplication.allWidgets())} | {peaks[-1]:.0f} MB "
-            f"| {time.monotonic() - began:.0f} s |",
+            f"| {len(QApplication.allWidgets())} | {resting[-1]:.0f} MB "
+            f"| {peak_megabytes():.0f} MB | {time.monotonic() - began:.0f} s |",
             flush=True,
         )
-    if peaks[-1] > MOST_GROWTH * peaks[LAPS // 2 - 1]:
+    if min(resting[LAPS // 2 :]) > MOST_GROWTH * min(resting[: LAPS // 2]):
         sys.exit("memory keeps growing")
 
 

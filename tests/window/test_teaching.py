@@ -120,9 +120,9 @@ def test_a_guided_round_records_the_writer_and_measures_the_gain(window):
     for place in range(20):
         wanted = window.draw.round.wanted
         assert wanted == str(place % 10)
-        window.session.put_drawing(
-            drawing_of_text("+" if wanted == "1" else wanted, 260 - 8 * place)
-        )
+        # This writer's 1 is an x, which only the round's other sample can explain.
+        form = "x" if wanted == "1" else wanted
+        window.session.put_drawing(drawing_of_text(form, 260 - 8 * place))
         press(window, "Return")
         if place == 4:
             press(window, "Ctrl+Z")

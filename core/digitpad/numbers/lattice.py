@@ -105,7 +105,8 @@ def _as_digits(
     spans = [span for span in spans if plausibility.could_be_digit(span[2], pen)]
     bitmaps = np.array([normalise(piece.ink) for _, _, piece in spans])
     edges = []
-    for (start, stop, piece), seen in zip(spans, recognizer.predict_bitmaps(bitmaps), strict=True):
+    predictions = map(plausibility.among_digits, recognizer.predict_bitmaps(bitmaps))
+    for (start, stop, piece), seen in zip(spans, predictions, strict=True):
         if piece.is_cut and seen.verdict is Verdict.NOT_A_DIGIT:
             continue
         holds_sign = not signs.isdisjoint(stop.on_left - start.on_left)

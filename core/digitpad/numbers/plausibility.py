@@ -4,7 +4,7 @@ A cost is minus the logarithm of a chance, so the best reading of a line has the
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from digitpad.numbers.layout import TextLine
 from digitpad.numbers.pieces import Border, Piece
@@ -21,6 +21,7 @@ _USUAL_WIDTH = 0.9
 _LEAST_CHANCE = 0.002
 _FAMILIAR = 0.003
 _STRANGENESS = 1.0
+_STRANGE_IN_A_NUMBER = 0.5
 _EACH_MARK = 0.3
 _SIGN = 0.7
 _UNKNOWN_SMALL_MARK = 7.0
@@ -45,6 +46,13 @@ class Guess:
     text: str
     cost: float
     prediction: Prediction | None = None
+
+
+def among_digits(prediction: Prediction) -> Prediction:
+    """In a number, an odd shape is likelier to be a digit than it is alone."""
+    if prediction.verdict is Verdict.NOT_A_DIGIT and prediction.strangeness < _STRANGE_IN_A_NUMBER:
+        return replace(prediction, verdict=Verdict.UNSURE)
+    return prediction
 
 
 def could_be_digit(piece: Piece, pen: float) -> bool:

@@ -18,7 +18,7 @@ from digitpad_assets import FOLDER
 
 EVIDENCE = 20
 SURE_FROM = 0.98
-STRANGE_FROM = 0.5
+STRANGE_FROM = 0.1  # twice the chance that the calibration gives any image beforehand
 CALIBRATED_SMOOTHINGS = (0.0, 1.0, 2.5)
 
 _DOUBT = 0.002  # keeps a unanimous vote's odds finite

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from digitpad.bitmap.bits import pack
 from digitpad.recognition.answers import answer
 from digitpad.recognition.exemplars import Exemplars
 from digitpad.recognition.neighbourhood import Neighbourhood
@@ -18,8 +17,8 @@ def leave_one_out(recognizer: Recognizer, samples: Sequence[Sample]) -> tuple[fl
     taught = Exemplars.of_samples(samples)
     untaught = Neighbourhood(space)
     right_without = right_with = 0
-    for sample in samples:
-        others = (taught.packed != pack(sample.bitmap)).any(axis=1)
+    for left_out, sample in enumerate(samples):
+        others = np.arange(len(samples)) != left_out
         informed = Neighbourhood(space, taught.take(others))
         bitmaps = sample.bitmap[np.newaxis]
         right_without += answer(bitmaps, untaught, settings)[0].digit == sample.label
