@@ -16,7 +16,7 @@ def test_a_taught_label_wins_until_it_is_removed(digitpad):
 
     (answer,) = digitpad("predict", "7.png", "--json").records
     assert answer["digit"] == "9"
-    taught = {"id": id, "label": "9", "distance": 0, "source": "taught", "scale": 0.85}
+    taught = {"id": id, "label": "9", "distance": 0, "source": "taught", "scale": 0.9}
     assert answer["neighbours"][0] == taught
     assert digitpad("read", "7.png", "--json").records[0]["text"] == "9"
     assert digitpad("predict", "7.png", "--json", "--no-taught").records[0]["digit"] == "7"

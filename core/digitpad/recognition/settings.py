@@ -15,7 +15,7 @@ VOTES = ("distance", "majority")
 TAUGHT_SCALE = 0.6
 """Distances to taught samples are multiplied by this: the user's hand is the likeliest one."""
 
-UNSUPPORTED_SCALE = 0.85
+UNSUPPORTED_SCALE = 0.9
 """The same where no exemplar near the drawing has the taught label, so a slip reaches less far."""
 
 
