@@ -7,6 +7,7 @@ It needs the `benchmarks` extra (faiss), MNIST's IDX files, and a machine that i
 """
 
 import argparse
+import compileall
 import os
 import platform
 import sys
@@ -64,6 +65,12 @@ def set_environment(options, home):
         os.environ.update(NUMBA_CPU_NAME="haswell", NUMBA_CPU_FEATURES="+avx2")
 
 
+def compile_sources():
+    """As pip does on installing, and did for the peers; a checkout may have no bytecode."""
+    for folder in ("app", "core"):
+        compileall.compile_dir(Path(__file__).parents[1] / folder, quiet=1)
+
+
 def describe_machine():
     from llvmlite import binding
 
@@ -84,6 +91,7 @@ def describe_machine():
 
 def main():
     options = parse_options()
+    compile_sources()
     with tempfile.TemporaryDirectory() as home:
         set_environment(options, home)
         print(describe_machine())

@@ -110,8 +110,13 @@ class MainWindow(QMainWindow):
             return
         if self.preferences.train:
             self.session.set_train(Path(self.preferences.train))
+        self.session.answer_changed.connect(self._load_chart)
         self.session.start()
-        self.draw.view.load_chart()
+
+    def _load_chart(self) -> None:
+        """After the engine: two threads that import large libraries at once can trip each other."""
+        if not self.session.waiting:
+            self.draw.view.load_chart()
 
     def press_digit(self, digit: str) -> None:
         widget = self.pages.widgets[self.pages.current]

@@ -8,6 +8,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
+# numba and pyqtgraph both import this, by different doors. If two threads do so at once, Python
+# breaks their deadlock with a KeyError.
+import colorama  # noqa: F401
 from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 

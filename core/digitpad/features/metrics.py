@@ -12,7 +12,7 @@ from digitpad.progress import Progress, silent
 SHORTLIST = 100
 """How many candidates a metric that re-ranks looks at."""
 
-_ROWS_AT_ONCE = 4096
+_ROWS_AT_ONCE = 512
 
 
 @dataclass(frozen=True)
