@@ -263,3 +263,13 @@ def test_the_desktop_entry_starts_this_installation(window, tmp_path, monkeypatc
 
 def test_the_digits_colours_differ():
     assert len({theme.label_colour(digit).name() for digit in "0123456789"}) == 10
+
+
+def test_a_two_digit_k_can_be_typed(window):
+    field = window.settings_panel.k
+    field.setValue(45)
+    field.setFocus()
+    field.selectAll()
+    for key in ("5", "0", "Return"):
+        press(window, key)
+    assert window.session.settings.k == 50
