@@ -60,6 +60,10 @@ class Blobs:
         np.maximum.at(peaks, self.labels[inside], values[inside])
         return peaks[1:]
 
+    def on_border(self) -> Array:
+        """Which blobs touch the picture's border."""
+        return np.isin(np.arange(1, len(self) + 1), rim(self.labels))
+
     def pen_widths(self) -> Array:
         return np.asarray(2 * self.areas / np.maximum(self.sums(_outline(self.labels > 0)), 1))
 

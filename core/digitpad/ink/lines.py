@@ -30,10 +30,6 @@ class Line:
         return len(self.along)
 
     @property
-    def slope(self) -> float:
-        return float(self.across[-1] - self.across[0]) / self.length
-
-    @property
     def ends(self) -> Array:
         """Shape (2, 2): x and y of each end."""
         ends = np.array([self.along[[0, -1]], self.across[[0, -1]]]).T

@@ -3,7 +3,7 @@
 import numpy as np
 
 from digitpad.arrays import Array
-from digitpad.ink.blobs import Blobs, grown, rim
+from digitpad.ink.blobs import Blobs, grown
 from digitpad.ink.paper import is_flat
 
 _SMALLEST_PHOTO = 160
@@ -24,7 +24,7 @@ def _is_table(mask: Array) -> bool:
     if mask[height // 3 : -height // 3, width // 3 : -width // 3].any():
         return False
     blobs = Blobs.of(mask)
-    touching = np.isin(np.arange(1, len(blobs) + 1), rim(blobs.labels))
+    touching = blobs.on_border()
     margin = round(_SLIVER * min(height, width))
     if not mask[margin:-margin, margin:-margin].any():
         return bool(touching.any() and blobs.areas.sum() < 0.02 * mask.size)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import ndimage
 
 from digitpad.arrays import Array
-from digitpad.ink.blobs import Blobs, grown, rim
+from digitpad.ink.blobs import Blobs, grown
 from digitpad.ink.paper import enlarged
 
 _THUMBNAIL = 128
@@ -45,9 +45,8 @@ def find_sheet(paper: Array, depth: Array) -> Sheet:
         np.any([mask for mask, keep in zip(masks, smooth, strict=True) if keep], axis=0)
     )
     table = Blobs.of(~sheet)
-    reaches_out = np.isin(np.arange(1, len(table) + 1), rim(table.labels))
     is_large = (table.pen_widths() > 2.5) & (table.areas > 0.008 * ground.size)
-    outside = table.mask(reaches_out & is_large)
+    outside = table.mask(table.on_border() & is_large)
     outside = grown(outside, 1)
     return Sheet(~enlarged(outside, step, paper), ~enlarged(outside | edges, step, paper))
 

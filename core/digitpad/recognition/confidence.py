@@ -5,6 +5,7 @@ The evidence is always the nearest 20, whatever k is: k changes the answer, not 
 
 import json
 import math
+from bisect import bisect
 from dataclasses import dataclass
 from functools import cache
 
@@ -14,6 +15,7 @@ from digitpad.arrays import Array
 from digitpad.features.metrics import METRICS
 from digitpad.prediction import Verdict
 from digitpad.recognition.settings import Settings
+from digitpad.search.vote import weights
 from digitpad_assets import FOLDER
 
 EVIDENCE = 20
@@ -21,6 +23,7 @@ SURE_FROM = 0.98
 STRANGE_FROM = 0.1  # twice the chance that the calibration gives any image beforehand
 CALIBRATED_SMOOTHINGS = (0.0, 1.0, 2.5)
 
+_SMOOTHING_BORDERS = (0.4, 1.7)  # a blur below the first leaves the bits as they are
 _DOUBT = 0.002  # keeps a unanimous vote's odds finite
 _FLOOR = 0.05  # keeps an exact match's logarithm finite
 
@@ -42,8 +45,8 @@ def evidence(distances: Array, agrees: Array) -> Array:
     neighbours have the answer's label.
     """
     distances, agrees = distances[:, :EVIDENCE] + _FLOOR, agrees[:, :EVIDENCE]
-    weights = (distances[:, :1] / distances) ** 8
-    support = (weights * agrees).sum(axis=1) / weights.sum(axis=1)
+    weight = weights(distances, "distance")
+    support = (weight * agrees).sum(axis=1) / weight.sum(axis=1)
     odds = np.log((support + _DOUBT) / (1 - support + _DOUBT))
     # Closer than the exemplars are to each other tells little more.
     remoteness = np.log(np.maximum(distances[:, 0], 0.5))
@@ -55,8 +58,7 @@ def calibrated_as(settings: Settings) -> tuple[str, float]:
     metric = settings.metric
     if not METRICS[metric].uses_smoothing:
         return metric, 1.0
-    # A blur this small leaves the bits as they are.
-    smoothing = 0.0 if settings.smoothing < 0.4 else 1.0 if settings.smoothing < 1.7 else 2.5
+    smoothing = CALIBRATED_SMOOTHINGS[bisect(_SMOOTHING_BORDERS, settings.smoothing)]
     if not METRICS[metric].uses_p:
         return f"{metric} {smoothing:g}", 1.0
     if smoothing == 0 and math.isfinite(settings.p):
