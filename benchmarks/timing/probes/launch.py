@@ -1,19 +1,20 @@
 """Start `digitpad` as a user does, and draw at once. Prints when ink and answer first appear."""
 
-import json
 import time
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication
+from digitpad_app.cli import display, main
 
-from digitpad_app.cli import main
-from digitpad_app.window import launch
-from timing.probes.hand import Hand
-
-open_window = launch.open_window
+start_qt = display._start_qt
 
 
-def draw_on(window):
+def draw():
+    import json
+
+    from PySide6.QtWidgets import QApplication
+
+    from timing.probes.hand import Hand
+
+    (window,) = (widget for widget in QApplication.topLevelWidgets() if widget.isVisible())
     hand, inked = Hand(window), []
 
     def answered():
@@ -26,11 +27,13 @@ def draw_on(window):
     QApplication.quit()
 
 
-def open_and_draw():
-    window = open_window()
-    QTimer.singleShot(0, lambda: draw_on(window))
-    return window
+def start_qt_and_draw():
+    """Nothing is imported sooner than the command itself would import it."""
+    start_qt()
+    from PySide6.QtCore import QTimer
+
+    QTimer.singleShot(0, draw)
 
 
-launch.open_window = open_and_draw
-main([])
+display._start_qt = start_qt_and_draw
+main()
