@@ -30,6 +30,7 @@ def pen_paths(data):
 digits = list(pen_paths(Path(sys.argv[2])))
 application = QApplication([])
 window = open_window()
+window.resize(1280, 700)  # the off-screen platform's screen is smaller than any real one
 hand, session = Hand(window), window.session
 hand.scribble_until(lambda: hand.answer_waits)
 hand.finish()

@@ -3,7 +3,9 @@
 import math
 from typing import NamedTuple
 
-from digitpad.arrays import INK_EDGE, SIDE, Ink
+import numpy as np
+
+from digitpad.arrays import INK_EDGE, SIDE, Array, Ink
 from digitpad.jit import kernel
 
 SPREAD = 8.2  # bitmap pixels for one standard deviation of the ink along its longer axis
@@ -38,6 +40,26 @@ def value_at(ink: Ink, y: int, x: int) -> float:
 
 
 @kernel
+def row_spans(ink: Ink) -> Array:
+    """Each row's first column with any ink, and the one past its last. A pad is mostly paper."""
+    height, width = ink.shape
+    spans = np.zeros((height, 2), np.int64)
+    for y in range(height):
+        darkest = np.uint8(0)
+        for x in range(width):
+            darkest = max(darkest, ink[y, x])
+        first, end = width, 0
+        if darkest:
+            first, end = 0, width
+            while not ink[y, first]:
+                first += 1
+            while not ink[y, end - 1]:
+                end -= 1
+        spans[y, 0], spans[y, 1] = first, end
+    return spans
+
+
+@kernel
 def _centre(mean: float, low: float, high: float, scale: float) -> float:
     """The centre of mass, moved only as far as keeps both ends on the bitmap."""
     reach = (SIDE - 3) / 2 / scale
@@ -45,11 +67,10 @@ def _centre(mean: float, low: float, high: float, scale: float) -> float:
 
 
 @kernel
-def find_frame(ink: Ink) -> Frame:
-    height, width = ink.shape
+def find_frame(ink: Ink, spans: Array) -> Frame:
     area = sum_x = sum_y = sum_xx = sum_xy = sum_yy = outline = 0.0
-    for y in range(height):
-        for x in range(width):
+    for y in range(len(ink)):
+        for x in range(spans[y, 0], spans[y, 1]):
             if ink[y, x] < INK_EDGE:
                 continue
             area += 1.0
@@ -73,8 +94,8 @@ def find_frame(ink: Ink) -> Frame:
     var_x += slant * (slant * var_y - 2 * covariance)
 
     left, right, top, bottom = math.inf, -math.inf, math.inf, -math.inf
-    for y in range(height):
-        for x in range(width):
+    for y in range(len(ink)):
+        for x in range(spans[y, 0], spans[y, 1]):
             if ink[y, x] >= INK_EDGE:
                 upright = x - slant * (y - mean_y)
                 left, right = min(left, upright - 0.5), max(right, upright + 0.5)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from digitpad.arrays import SIDE, Array, Bitmap, Ink
-from digitpad.bitmap.frame import Frame, find_frame, value_at
+from digitpad.bitmap.frame import Frame, find_frame, row_spans, value_at
 from digitpad.jit import in_parts, kernel
 
 PEN_RADIUS = 1.55  # in bitmap pixels; a wider pen closes the small loops of 6, 8 and 9
@@ -35,7 +35,7 @@ def normalise_many(inks: Sequence[Ink] | Array) -> Bitmap:
 
 
 @kernel
-def _resample(ink: Ink, frame: Frame) -> Array:
+def _resample(ink: Ink, spans: Array, frame: Frame) -> Array:
     """The ink on the working grid. Enough points are read that a hairline is never missed."""
     steps = math.ceil(0.5 / frame.scale_y)
     enough = steps * steps * min(0.5, 0.6 * frame.pen * frame.scale_y)
@@ -49,9 +49,16 @@ def _resample(ink: Ink, frame: Frame) -> Array:
         above = math.floor(y)
         down = y - above
         x = frame.centre_x + frame.slant * (y - frame.centre_y) - (middle + 1) * step_x
+        rows = max(above, 0), min(above + 1, len(ink) - 1)
+        first = min(spans[rows[0], 0], spans[rows[1], 0]) - 1
+        end = max(spans[rows[0], 1], spans[rows[1], 1])
         for column in range(FINE):
+            if x >= end:
+                break
             for _ in range(steps):
                 x += step_x
+                if x <= first:
+                    continue
                 left = math.floor(x)
                 across = x - left
                 upper = value_at(ink, above, left) * (1 - across)
@@ -92,10 +99,11 @@ def _distance_to(grid: Array, value: float) -> Array:
 @kernel
 def _normalise(ink: Ink) -> Bitmap:
     bitmap = np.zeros((SIDE, SIDE), np.bool_)
-    frame = find_frame(ink)
+    spans = row_spans(ink)
+    frame = find_frame(ink, spans)
     if frame.pen == 0:
         return bitmap
-    grid = _resample(ink, frame)
+    grid = _resample(ink, spans, frame)
     to_paper, to_ink = _distance_to(grid, 0.0), _distance_to(grid, 1.0)
 
     # Depth is the signed distance from the line's edge. Its crest runs along the line's middle.

@@ -8,7 +8,6 @@ from collections.abc import Mapping
 from functools import cache
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from digitpad.arrays import SIDE, Array, Packed
 from digitpad.bitmap.bits import unpack
@@ -64,7 +63,10 @@ def _convolve(maps: Array, kernel: Array, stride: int) -> Array:
     edge = size // 2
     padded = np.zeros((count, side + 2 * edge, side + 2 * edge, inputs), np.float32)
     padded[:, edge:-edge, edge:-edge] = maps
-    patches = sliding_window_view(padded, (size, size), axis=(1, 2))[:, ::stride, ::stride]
-    rows = patches.transpose(0, 1, 2, 4, 5, 3).reshape(count, -1, size * size * inputs)
-    product: Array = rows @ kernel.reshape(-1, outputs)
-    return product.reshape(count, side // stride, side // stride, outputs)
+    # What sliding_window_view gives, without its checks, which take longer than a lone product.
+    image, down, across, value = padded.strides
+    shape = count, side // stride, side // stride, size, size * inputs
+    steps = image, stride * down, stride * across, down, value
+    patches = np.ndarray(shape, np.float32, padded, strides=steps)
+    product: Array = patches.reshape(count, -1, size * size * inputs) @ kernel.reshape(-1, outputs)
+    return product.reshape(*shape[:3], outputs)

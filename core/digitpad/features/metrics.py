@@ -43,9 +43,11 @@ class Metric:
             return packed
         describe: Callable[..., Array] = resolve_name(self.features)
         options = (smoothing,) if self.uses_smoothing else ()
-        empty = describe(packed[:0], *options)
-        vectors = np.empty((len(packed), empty.shape[1]), empty.dtype)
-        for start in range(0, len(packed), _ROWS_AT_ONCE):
+        progress(0, len(packed))
+        first = describe(packed[:_ROWS_AT_ONCE], *options)
+        vectors = np.empty((len(packed), first.shape[1]), first.dtype)
+        vectors[:_ROWS_AT_ONCE] = first
+        for start in range(_ROWS_AT_ONCE, len(packed), _ROWS_AT_ONCE):
             progress(start, len(packed))
             part = slice(start, start + _ROWS_AT_ONCE)
             vectors[part] = describe(packed[part], *options)
