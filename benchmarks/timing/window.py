@@ -71,7 +71,7 @@ def pen(options):
         "peak memory",
         "target",
     ]
-    title = "The pad at k = 50 with 125 pen events a second, 95th percentiles"
+    title = "The pad at k = 50, 30 taught samples and 125 pen events a second, 95th percentiles"
     table(title, header, map(row, METRICS))
 
 

@@ -114,15 +114,15 @@ class MainWindow(QMainWindow):
         self.session.start()
 
     def _load_chart(self) -> None:
-        """After the engine: two threads that import large libraries at once can trip each other."""
+        """The first answer comes before the chart."""
         if not self.session.waiting:
             self.draw.view.load_chart()
 
     def press_digit(self, digit: str) -> None:
-        widget = self.pages.widgets[self.pages.current]
+        widget = self.pages.widgets.get(self.pages.current)
         if self.pages.current.has_pad and not self.draw.round.wanted:
             self.draw.teacher.teach(digit)
-        elif hasattr(widget, "press_digit"):
+        elif widget and hasattr(widget, "press_digit"):
             widget.press_digit(digit)
 
     def propose_round(self) -> None:

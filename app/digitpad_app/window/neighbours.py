@@ -4,7 +4,8 @@ from PySide6.QtCore import QItemSelection, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
 from digitpad.prediction import Neighbour
-from digitpad_app.window.tiles import Tile, TileView
+from digitpad_app.window.tile import Tile
+from digitpad_app.window.tiles import TileView
 from digitpad_app.window.widgets import describe
 
 SOURCE_NAMES = {

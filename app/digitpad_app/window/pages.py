@@ -5,13 +5,15 @@ from functools import partial
 from pkgutil import resolve_name
 from typing import Any
 
-from PySide6.QtCore import QSize, Signal
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QLabel, QTabWidget, QWidget
 
+from digitpad_app.window import libraries
 from digitpad_app.window.history import History
 from digitpad_app.window.state import Session
-from digitpad_app.window.widgets import column, panel
+from digitpad_app.window.tasks import Worker
+from digitpad_app.window.widgets import column, label, panel
 
 
 @dataclass(frozen=True)
@@ -23,9 +25,16 @@ class Page:
     has_pad: bool = False
     has_settings: bool = True
     takes_actions: bool = False
+    needs: libraries.Modules = ()
 
 
-DRAW = Page("Draw", "draw.tab:DrawTab", "Draw a digit and see why it is read so.", True, True, True)
+DRAW = Page(
+    "Draw",
+    "draw.tab:DrawTab",
+    "Draw a digit and see why it is read so.",
+    has_pad=True,
+    takes_actions=True,
+)
 FOLDER = Page("Folder", "folder.tab:FolderTab", "The answers for the folder that you opened.")
 PAGES = (
     DRAW,
@@ -36,13 +45,25 @@ PAGES = (
         has_settings=False,
         takes_actions=True,
     ),
-    Page("Evaluate", "lab.evaluate_tab:EvaluateTab", "Measure errors, and choose k and a metric."),
-    Page("Map", "lab.map_tab:MapTab", "See the exemplars, and your drawing, in a plane.", True),
+    Page(
+        "Evaluate",
+        "lab.evaluate_tab:EvaluateTab",
+        "Measure errors, and choose k and a metric.",
+        needs=libraries.LAB,
+    ),
+    Page(
+        "Map",
+        "lab.map_tab:MapTab",
+        "See the exemplars, and your drawing, in a plane.",
+        has_pad=True,
+        needs=libraries.LAB,
+    ),
     Page(
         "Playground",
         "lab.playground_tab:PlaygroundTab",
         "Try nearest neighbours on points in a plane.",
         has_settings=False,
+        needs=libraries.LAB,
     ),
     FOLDER,
 )
@@ -52,6 +73,7 @@ class Pages(QTabWidget):
     state_changed = Signal()
     """Another tab is in front, or its history has changed."""
     built = Signal(object)
+    _sizes: tuple[QSize, ...] = ()
 
     def __init__(self, session: Session, actions: dict[str, QAction]) -> None:
         super().__init__()
@@ -60,7 +82,8 @@ class Pages(QTabWidget):
         self.tabBar().setDrawBase(False)
         self._session, self._actions = session, actions
         self.widgets: dict[Page, Any] = {}
-        self._holders = {page: panel(column()) for page in PAGES}
+        self._holders = {page: panel(column(_notice())) for page in PAGES}
+        self._loader = Worker(self)
         self._no_history = History(self)
         for place, page in enumerate(PAGES):
             self.addTab(self._holders[page], page.title)
@@ -75,6 +98,15 @@ class Pages(QTabWidget):
         """Only the tab in view limits how small the window can be."""
         return self._holders[self.current].minimumSizeHint() + QSize(0, self.tabBar().height())
 
+    def event(self, event: QEvent) -> bool:
+        """Qt would lay out and repaint the whole tab whenever a label in it changes its text."""
+        if event.type() == QEvent.Type.LayoutRequest:
+            sizes = self.minimumSizeHint(), self.tabBar().sizeHint()
+            if sizes == self._sizes:
+                return True
+            self._sizes = sizes
+        return super().event(event)
+
     @property
     def current(self) -> Page:
         return PAGES[self.currentIndex()]
@@ -88,10 +120,12 @@ class Pages(QTabWidget):
 
     def page_widget(self, page: Page) -> Any:
         if page not in self.widgets:
+            libraries.load(page.needs)
             extras = (self._actions,) if page.takes_actions else ()
             widget: QWidget = resolve_name(f"{__package__}.{page.widget}")(self._session, *extras)
-            layout = self._holders[page].layout()
-            assert layout is not None
+            layout, notice = self._holders[page].layout(), self._holders[page].findChild(QLabel)
+            assert layout is not None and notice is not None
+            notice.hide()
             layout.addWidget(widget)
             if isinstance(history := getattr(widget, "history", None), History):
                 history.changed.connect(self.state_changed)
@@ -100,16 +134,27 @@ class Pages(QTabWidget):
         return self.widgets[page]
 
     def turn_to(self, page: Page) -> Any:
+        """The page's widget, or None while its libraries are still loading."""
         self.setTabVisible(PAGES.index(page), True)
         self.setCurrentIndex(PAGES.index(page))
-        self.page_widget(page).setFocus()
-        return self.widgets[page]
+        self.widgets.get(page, self).setFocus()
+        return self.widgets.get(page)
 
     def _turn_if_there(self, page: Page) -> None:
         if self.isTabVisible(PAGES.index(page)):
             self.turn_to(page)
 
     def _show_current(self) -> None:
-        self.page_widget(self.current)
+        page = self.current
+        if libraries.are_loaded(page.needs):
+            self.page_widget(page)
+        else:
+            self._loader.run(lambda _: libraries.load(page.needs), lambda _: self._show_current())
         self.updateGeometry()
         self.state_changed.emit()
+
+
+def _notice() -> QLabel:
+    notice = label("Getting ready…", muted=True)
+    notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return notice

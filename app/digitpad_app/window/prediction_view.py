@@ -1,7 +1,6 @@
 """A prediction with all its reasons: bitmap, answer, votes and neighbours."""
 
 from html import escape
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
@@ -9,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from digitpad.bitmap.overlay import differences
 from digitpad.prediction import Neighbour, Prediction, Verdict
-from digitpad_app.window import theme
+from digitpad_app.window import libraries, theme
 from digitpad_app.window.answer_view import AnswerView, verdict_words
 from digitpad_app.window.bitmap_view import ONLY_DRAWING, ONLY_NEIGHBOUR, BitmapView
 from digitpad_app.window.engine import Answer, shown_digit
@@ -50,7 +49,7 @@ class PredictionView(QWidget):
     def load_chart(self) -> None:
         """pyqtgraph takes as long to import as Qt, so the chart comes when it is ready."""
         if not self.votes and not self._importer.busy:
-            self._importer.run(lambda _: import_module("pyqtgraph"), self._add_chart)
+            self._importer.run(lambda _: libraries.load(libraries.PLOTS), self._add_chart)
 
     def _add_chart(self, _: object) -> None:
         from digitpad_app.window.votes import VotesChart

@@ -1,25 +1,25 @@
 """Work that runs off the UI thread and reports back on it."""
 
-import threading
 import time
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
-# numba and pyqtgraph both import this, by different doors. If two threads do so at once, Python
-# breaks their deadlock with a KeyError.
-import colorama  # noqa: F401
 from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
 from digitpad.errors import InputError
 from digitpad.progress import Cancelled, Progress
+from digitpad_app.window import libraries
 
 T = TypeVar("T")
 
-_THREAD_NAME = "digitpad-window"
+# More threads than there are workers, so that no job waits for another worker's.
+_THREADS = ThreadPoolExecutor(64, thread_name_prefix="digitpad-window")
+_RUNNING: set[Future[None]] = set()
 _SECONDS_BETWEEN_REPORTS = 0.05
 
 
@@ -103,11 +103,14 @@ class Worker(QObject):
             self.busy_changed.emit(self._announced_busy)
 
     def _start(self) -> None:
-        threading.Thread(target=self._work, args=(self._jobs[0],), name=_THREAD_NAME).start()
+        future = _THREADS.submit(self._work, self._jobs[0])
+        _RUNNING.add(future)
+        future.add_done_callback(_RUNNING.discard)
 
     def _work(self, job: _Job) -> None:
         result, error = None, None
         try:
+            libraries.load(libraries.ENGINE)
             result = job.work(partial(self._report, job))
         except Exception as raised:
             error = raised
@@ -145,6 +148,4 @@ class Worker(QObject):
 
 def wait_for_threads() -> None:
     """Block until the jobs that are running have returned. Cancel them first."""
-    for thread in threading.enumerate():
-        if thread.name == _THREAD_NAME:
-            thread.join()
+    wait(_RUNNING.copy())

@@ -88,6 +88,7 @@ QScrollBar:horizontal { height: 10px; }
 QScrollBar::handle {
     background: $line; border-radius: 4px; margin: 1px; min-width: 8px; min-height: 32px; }
 QScrollBar::handle:horizontal { min-width: 32px; min-height: 8px; }
+QScrollBar::handle:disabled { background: transparent; }
 QScrollBar::handle:hover { background: $muted; }
 QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
 QScrollBar::add-page, QScrollBar::sub-page { background: transparent; }

@@ -8,18 +8,20 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtWidgets import QApplication
 
+from digitpad.bitmap.normalise import normalise
 from digitpad.datasets.open import open_dataset
 from digitpad.recognition.settings import MAX_K, Settings
+from digitpad.store.samples import Store
 from digitpad_app.window.launch import open_window
 from digitpad_app.window.tasks import wait_for_threads
 from timing.probes.hand import Hand
 
-DIGITS = 8
+DIGITS = 20
+TAUGHT = 30
 
 
-def pen_paths(data):
+def pen_paths(traces):
     """Digits from a real tablet, each as its strokes in the middle of the pad."""
-    traces = open_dataset(data / "pendigits" / "pendigits-orig.tra").whole.pictures
     for number in range(DIGITS):
         strokes = traces[number].strokes
         low, high = np.vstack(strokes).min(axis=0), np.vstack(strokes).max(axis=0)
@@ -27,12 +29,21 @@ def pen_paths(data):
         yield [((stroke - (low + high) / 2) * scale + (320, 240)).tolist() for stroke in strokes]
 
 
-digits = list(pen_paths(Path(sys.argv[2])))
+def teach(part):
+    """As a guided round would have."""
+    for row in range(DIGITS, DIGITS + TAUGHT):
+        Store().add(str(part.labels[row]), normalise(part.pictures[row].ink()))
+
+
+part = open_dataset(Path(sys.argv[2]) / "pendigits" / "pendigits-orig.tra").whole
+digits = list(pen_paths(part.pictures))
+teach(part)
+del part
 application = QApplication([])
 window = open_window()
 window.resize(1280, 700)  # the off-screen platform's screen is smaller than any real one
 hand, session = Hand(window), window.session
-hand.scribble_until(lambda: hand.answer_waits)
+hand.scribble_until(lambda: hand.answer_waits and window.draw.view.votes)
 hand.finish()
 
 settings, changed = Settings(MAX_K, sys.argv[1]), time.perf_counter()

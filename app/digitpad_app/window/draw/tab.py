@@ -98,7 +98,6 @@ class DrawTab(QWidget):
         self.source.setText(text)
         for each in self._page_buttons:
             each.setVisible(bool(pages))
-        self.digits.setEnabled(not self._session.drawing.is_empty)
         if self.round.wanted:
             self.pad.invitation = f"Draw a {self.round.wanted}"
         else:

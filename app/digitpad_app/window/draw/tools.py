@@ -47,7 +47,6 @@ class _DigitButton(QPushButton):
         super().paintEvent(event)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setOpacity(1 if self.isEnabled() else 0.35)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(theme.label_colour(self.text()))
             painter.drawRoundedRect(QRectF(self.width() / 2 - 9, self.height() - 8, 18, 4), 2, 2)

@@ -20,7 +20,8 @@ from digitpad_app.window.history import History
 from digitpad_app.window.neighbours import SOURCE_NAMES
 from digitpad_app.window.state import Session
 from digitpad_app.window.tasks import Worker
-from digitpad_app.window.tiles import Tile, TileView
+from digitpad_app.window.tile import Tile
+from digitpad_app.window.tiles import TileView
 from digitpad_app.window.widgets import (
     bind_keys,
     button,

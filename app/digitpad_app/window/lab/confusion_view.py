@@ -11,7 +11,8 @@ from digitpad.store.spreadsheet import Rows
 from digitpad_app.window import theme
 from digitpad_app.window.lab.plots import see_through
 from digitpad_app.window.neighbours import distance_text
-from digitpad_app.window.tiles import Tile, TileView
+from digitpad_app.window.tile import Tile
+from digitpad_app.window.tiles import TileView
 from digitpad_app.window.widgets import (
     button,
     column,

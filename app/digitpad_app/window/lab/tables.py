@@ -11,7 +11,8 @@ from PySide6.QtWidgets import (
 
 from digitpad.lab.report import Gallery, Table
 from digitpad.store.spreadsheet import Rows
-from digitpad_app.window.tiles import Tile, TileView
+from digitpad_app.window.tile import Tile
+from digitpad_app.window.tiles import TileView
 from digitpad_app.window.widgets import column, describe, label
 
 
