@@ -40,6 +40,25 @@ def test_ink_is_what_the_tip_sweeps(stroke):
     assert not ink[outside > 3].any()
 
 
+@given(st.lists(st.tuples(strokes, st.booleans()), min_size=1, max_size=3))
+def test_ink_traced_point_by_point_is_the_ink_traced_at_once(drawn):
+    drawing = Drawing()
+    for stroke, erases in drawn:
+        before = drawing
+        for count in range(1, len(stroke.points) + 1):
+            drawing = before.with_stroke(Stroke(stroke.points[:count], stroke.width, erases))
+            gradual = rasterise(drawing)
+    assert not rasterise(Drawing()).any()
+    assert np.array_equal(gradual, rasterise(drawing))
+
+
+def test_a_list_of_strokes_that_changes_later_does_not_pass_for_traced():
+    lines = [Stroke([(100, 100, 1), (100, 300, 1)])]
+    rasterise(Drawing(lines))
+    lines[0] = Stroke([(400, 100, 1), (400, 300, 1)])
+    assert rasterise(Drawing(lines))[200, [100, 400]].tolist() == [0, 255]
+
+
 @pytest.mark.parametrize(("pressure", "width"), [(1, 20), (0.5, 14), (0, 8)])
 def test_pressure_sets_the_width_and_never_breaks_the_line(pressure, width):
     ink = rasterise(Drawing((Stroke(((100, 200, pressure), (500, 200, pressure)), 20),)))

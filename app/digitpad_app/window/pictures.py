@@ -3,10 +3,11 @@
 from functools import cache
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
 
 from digitpad.arrays import Array, Bitmap
+from digitpad.ink.strokes import Box
 from digitpad_app.window import theme
 
 _INDEXED = QImage.Format.Format_Indexed8
@@ -60,6 +61,10 @@ def pixmap(pixels: Array, side: int, pixel_ratio: float = 1.0) -> QPixmap:
     )
     fitted.setDevicePixelRatio(pixel_ratio)
     return QPixmap.fromImage(fitted)
+
+
+def rect_of(box: Box) -> QRectF:
+    return QRectF(QPointF(*box[:2]), QPointF(*box[2:]))
 
 
 def draw_card(painter: QPainter, box: QRectF, edge: str | None = None, width: float = 1) -> None:

@@ -189,7 +189,8 @@ class Session(QObject):
         self._requests += 1
         self._rereader.cancel()
         # A glance builds on the answer on screen, so that must be of this drawing's past.
-        self._glancing = quick and self.drawing.goes_on_from(self.answer.drawing)
+        goes_on = self.drawing.added_since(self.answer.drawing) is not None
+        self._glancing = quick and goes_on and bool(self.drawing.strokes)
         read = partial(self.setup.read, self.drawing, self.one_digit)
         if self._glancing:
             read = partial(self.setup.glance, self.drawing, self.answer, self.one_digit)

@@ -4,7 +4,6 @@ import json
 import math
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
-from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -27,7 +26,6 @@ Box = tuple[float, float, float, float]
 _LIGHTEST_TOUCH = 0.4  # of the full width: a line never breaks, however softly it is drawn
 _BACKDROP_SHARE = 0.86  # of the pad, which leaves room to draw around an image
 _MOST_ZOOM = 2.0
-_POINTS_A_PIECE = 24
 
 
 @dataclass(frozen=True)
@@ -36,11 +34,14 @@ class Stroke:
     width: float = 16.0
     erases: bool = False
 
-    def discs(self, start: int = 0) -> list[Disc]:
-        """The pen's tip at each point from `start` on. The line is what these discs sweep."""
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "points", tuple(self.points))  # a list could change once traced
+
+    def discs(self) -> list[Disc]:
+        """The pen's tip at each point. The line is what these discs sweep."""
         return [
             (x, y, self.width / 2 * (_LIGHTEST_TOUCH + (1 - _LIGHTEST_TOUCH) * pressure))
-            for x, y, pressure in self.points[start:]
+            for x, y, pressure in self.points
         ]
 
     def box(self) -> Box:
@@ -55,20 +56,28 @@ class Drawing:
     backdrop: Ink | None = None
     """An opened image's ink, under the strokes."""
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "strokes", tuple(self.strokes))
+
     @property
     def is_empty(self) -> bool:
         return not self.strokes and self.backdrop is None
 
-    def goes_on_from(self, earlier: "Drawing") -> bool:
-        """Whether this is `earlier` after the pen has gone further, or drawn more strokes."""
+    def added_since(self, earlier: "Drawing") -> tuple[Stroke, ...] | None:
+        """What the pen has drawn since `earlier`; None if anything else has changed.
+
+        The rest of a stroke that has grown begins at the point where it had got to.
+        """
         count = len(earlier.strokes)
-        if self.backdrop is not earlier.backdrop or len(self.strokes) < max(count, 1):
-            return False
-        if count == 0:
-            return True
+        if self.backdrop is not earlier.backdrop or len(self.strokes) < count:
+            return None
+        if earlier.strokes == self.strokes[:count]:
+            return self.strokes[count:]
         was, now = earlier.strokes[-1], self.strokes[count - 1]
-        grown = Stroke(now.points[: len(was.points)], now.width, now.erases) == was
-        return grown and earlier.strokes[:-1] == self.strokes[: count - 1]
+        grown = replace(now, points=now.points[: len(was.points)]) == was
+        if not grown or earlier.strokes[:-1] != self.strokes[: count - 1]:
+            return None
+        return replace(now, points=now.points[max(len(was.points) - 1, 0) :]), *self.strokes[count:]
 
     def with_stroke(self, stroke: Stroke) -> "Drawing":
         return replace(self, strokes=(*self.strokes, stroke))
@@ -126,23 +135,31 @@ def bridge(start: Disc, end: Disc) -> list[tuple[float, float]]:
     ]
 
 
+_last_traced: tuple[Drawing, Image.Image] | None = None
+
+
 def rasterise(drawing: Drawing) -> Ink:
     """An image that nobody has drawn on keeps its own pixels, so it reads as its file does."""
+    global _last_traced
     if drawing.backdrop is not None and not drawing.strokes:
         return drawing.backdrop
-    zoom = _zoom(drawing)
-    image = Image.new("L", (round(PAD_SIZE[0] * zoom), round(PAD_SIZE[1] * zoom)))
-    if drawing.backdrop is not None:
-        left, top, right, bottom = (round(edge * zoom) for edge in backdrop_box(drawing.backdrop))
-        size = (max(right - left, 1), max(bottom - top, 1))
-        fitted = Image.fromarray(drawing.backdrop).resize(size, Image.Resampling.BILINEAR)
-        image.paste(fitted, (left, top))
-    for stroke in drawing.strokes:
-        for start in range(0, len(stroke.points), _POINTS_A_PIECE):
-            piece = Stroke(stroke.points[start : start + _POINTS_A_PIECE + 1], stroke.width)
-            corner, mask = _stroke_mask(piece, zoom)
-            image.paste(0 if stroke.erases else 255, corner, mask)
+    # While the pen moves, only its newest ink is traced.
+    last, zoom = _last_traced, _zoom(drawing)
+    added = drawing.added_since(last[0]) if last else None
+    image = last[1].copy() if last and added is not None else _ground(drawing.backdrop, zoom)
+    for stroke in drawing.strokes if added is None else added:
+        _trace(image, stroke, zoom)
+    _last_traced = drawing, image
     return np.asarray(image)
+
+
+def _ground(backdrop: Ink | None, zoom: float) -> Image.Image:
+    image = Image.new("L", (round(PAD_SIZE[0] * zoom), round(PAD_SIZE[1] * zoom)))
+    if backdrop is not None:
+        left, top, right, bottom = (round(edge * zoom) for edge in backdrop_box(backdrop))
+        size = (max(right - left, 1), max(bottom - top, 1))
+        image.paste(Image.fromarray(backdrop).resize(size, Image.Resampling.BILINEAR), (left, top))
+    return image
 
 
 def _zoom(drawing: Drawing) -> float:
@@ -153,22 +170,14 @@ def _zoom(drawing: Drawing) -> float:
     return min(max(int(drawing.backdrop.shape[1]) / (right - left), 1.0), _MOST_ZOOM)
 
 
-@lru_cache(maxsize=128)  # while the pen moves, only the newest piece is traced again
-def _stroke_mask(stroke: Stroke, zoom: float) -> tuple[tuple[int, int], Image.Image]:
-    discs = np.array(stroke.discs()) * zoom
-    centres, reach = discs[:, :2], discs[:, 2].max() + 1
-    whole = np.multiply(PAD_SIZE, zoom)
-    left, top = np.clip(centres.min(axis=0) - reach, 0, whole).astype(int).tolist()
-    right, bottom = np.clip(centres.max(axis=0) + reach, 0, whole).astype(int).tolist()
-    mask = Image.new("1", (right - left + 1, bottom - top + 1))
-    pen = ImageDraw.Draw(mask)
+def _trace(image: Image.Image, stroke: Stroke, zoom: float) -> None:
+    pen, shade = ImageDraw.Draw(image), 0 if stroke.erases else 255
     # Pillow fills both end pixels of a shape, which adds half a pixel to every radius.
-    tips = [(x - left, y - top, max(radius - 0.5, 0.0)) for x, y, radius in discs.tolist()]
+    tips = [(x * zoom, y * zoom, max(radius * zoom - 0.5, 0.0)) for x, y, radius in stroke.discs()]
     for x, y, radius in tips:
-        pen.ellipse((x - radius, y - radius, x + radius, y + radius), 1)
+        pen.ellipse((x - radius, y - radius, x + radius, y + radius), shade)
     for start, end in pairwise(tips):
-        pen.polygon(bridge(start, end), 1)
-    return (left, top), mask
+        pen.polygon(bridge(start, end), shade)
 
 
 def drawing_to_json(drawing: Drawing) -> str:

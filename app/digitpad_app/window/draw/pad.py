@@ -1,6 +1,6 @@
 """The canvas. It paints ink at once and never waits for the engine."""
 
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import (
@@ -17,31 +17,26 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from digitpad.ink.strokes import PAD_SIZE, Box, Drawing, Stroke, backdrop_box, bridge
+from digitpad.ink.strokes import PAD_SIZE, Drawing, Stroke, backdrop_box, bridge
 from digitpad_app.window import theme
+from digitpad_app.window.draw.mark_boxes import MarkBox, mark_boxes
 from digitpad_app.window.draw.pen import Pen
-from digitpad_app.window.pictures import draw_badge, draw_card, ink_image
+from digitpad_app.window.pictures import draw_card, ink_image, rect_of
 from digitpad_app.window.state import Session
 from digitpad_app.window.widgets import describe
 
-_BOX_MARGIN = 5
-_TAG_SIDE = 20
 _INSIDE_THE_BAND = (0.3, 0.3, -0.3, -0.3)  # soft edges that are painted twice look like beads
 
 
-def _rect(box: Box) -> QRectF:
-    return QRectF(QPointF(*box[:2]), QPointF(*box[2:]))
-
-
-def paint_stroke(painter: QPainter, stroke: Stroke, ink: QColor, start: int = 0) -> QRectF:
-    """Paint from point `start` on, in pad units. Returns the area that it touched."""
+def paint_stroke(painter: QPainter, stroke: Stroke, ink: QColor) -> QRectF:
+    """Paint in pad units. Returns the area that it touched."""
     modes = QPainter.CompositionMode
     painter.setCompositionMode(
         modes.CompositionMode_DestinationOut if stroke.erases else modes.CompositionMode_SourceOver
     )
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(ink)
-    discs, touched = stroke.discs(start), QRectF()
+    discs, touched = stroke.discs(), QRectF()
     for x, y, radius in discs:
         tip = QRectF(x - radius, y - radius, 2 * radius, 2 * radius)
         painter.drawEllipse(tip.adjusted(*_INSIDE_THE_BAND))
@@ -57,7 +52,7 @@ def paint_drawing(painter: QPainter, drawing: Drawing, ink: QColor) -> None:
         QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
     )
     if drawing.backdrop is not None:
-        place = _rect(backdrop_box(drawing.backdrop))
+        place = rect_of(backdrop_box(drawing.backdrop))
         size = painter.deviceTransform().mapRect(place).size().toSize().expandedTo(QSize(1, 1))
         smooth = Qt.TransformationMode.SmoothTransformation
         painter.drawImage(place, ink_image(drawing.backdrop, ink).scaled(size, mode=smooth))
@@ -73,7 +68,7 @@ class Pad(QWidget):
         self._pen = Pen(session, self.to_pad, self._digit_at)
         self._layer = QImage()
         self._on_layer: Drawing | None = None
-        self._boxes: object = None
+        self._marks: list[MarkBox] = []
         self._invites = session.is_blank
         describe(self, "Drawing pad")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -118,6 +113,7 @@ class Pad(QWidget):
     def _start_afresh(self) -> None:
         self._on_layer = None
         self._set_cursor()
+        self._follow_answer()
         self.update()
 
     def _set_cursor(self) -> None:
@@ -137,9 +133,9 @@ class Pad(QWidget):
     def _follow_drawing(self) -> None:
         """Add to the layer if the pen has only gone further; otherwise paint it anew."""
         old, new = self._on_layer, self._session.drawing
-        start = _first_new_point(old, new) if old and self.isVisible() else None
+        added = new.added_since(old) if old and self.isVisible() else None
         self._follow_invitation()
-        if start is None:
+        if added is None:
             self._on_layer = None
             self.update()
             return
@@ -147,8 +143,9 @@ class Pad(QWidget):
         with QPainter(self._layer) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setTransform(self.from_pad())
-            touched = paint_stroke(painter, new.strokes[-1], QColor(theme.colours().ink), start)
-        self.update(self.from_pad().mapRect(touched).toAlignedRect().adjusted(-1, -1, 1, 1))
+            for stroke in added:
+                touched = paint_stroke(painter, stroke, QColor(theme.colours().ink))
+                self.update(self.from_pad().mapRect(touched).toAlignedRect().adjusted(-1, -1, 1, 1))
 
     def _follow_invitation(self) -> None:
         if self._invites != self._session.is_blank:
@@ -157,38 +154,16 @@ class Pad(QWidget):
 
     def _follow_answer(self) -> None:
         self._follow_invitation()
-        symbols = self._session.answer.symbols
-        looks = [(symbol.text, symbol.box, symbol.unsure) for symbol in symbols]
-        boxes = (looks, self._session.selected) if len(symbols) > 1 else None
-        if boxes != self._boxes:
-            self._boxes = boxes
-            self.update()
-
-    def _symbol_boxes(self) -> list[QRectF]:
-        symbols, transform = self._session.answer.symbols, self.from_pad()
-        boxes = [transform.mapRect(_rect(symbol.box)) for symbol in symbols]
-        margin = min(max((box.height() for box in boxes), default=0) / 20, _BOX_MARGIN)
-        grown = [box.adjusted(-margin, -margin, margin, margin) for box in boxes]
-        return grown if len(grown) > 1 else []
-
-    def _tag(self, box: QRectF) -> QRectF:
-        top = max(box.top() - _TAG_SIDE - 2, self.paper().top() + 2)
-        return QRectF(box.center().x() - _TAG_SIDE / 2, top, _TAG_SIDE, _TAG_SIDE)
-
-    def _has_room_for_tag(self, box: QRectF) -> bool:
-        """Under another line of writing, a tag would cover it."""
-        return box.width() >= _TAG_SIDE and "\n" not in self._session.answer.text
+        before, self._marks = self._marks, mark_boxes(self._session, self.from_pad(), self.paper())
+        for one, other in zip_longest(before, self._marks):
+            for mark in filter(None, (one, other) if one != other else ()):
+                self.update(mark.area())
 
     def _digit_at(self, place: QPointF) -> int | None:
         """A tap on a digit of a number selects it. Anywhere else it is a dot."""
-        digits, boxes = self._session.answer.digits, self._symbol_boxes()
-        for position in digits if len(digits) > 1 else ():
-            box = boxes[position]
-            if box.adjusted(box.width() / 10, 0, -box.width() / 10, 0).contains(place):
-                return position
-            if self._has_room_for_tag(box) and self._tag(box).contains(place):
-                return position
-        return None
+        digits = self._session.answer.digits
+        touched = (position for position in digits if self._marks[position].holds(place))
+        return next(touched, None) if len(digits) > 1 else None
 
     def paintEvent(self, event: QPaintEvent) -> None:
         drawing, colours = self._session.drawing, theme.colours()
@@ -199,7 +174,9 @@ class Pad(QWidget):
             draw_card(painter, QRectF(paper), colours.accent if self.hasFocus() else None)
             painter.setClipRect(paper.adjusted(2, 2, -2, -2))
             painter.drawImage(0, 0, self._layer)
-            self._paint_boxes(painter)
+            for mark in self._marks:
+                if mark.area().intersects(event.rect()):
+                    mark.paint(painter)
             if self._invites:
                 font = painter.font()
                 font.setPixelSize(max(paper.height() // 17, 13))
@@ -216,27 +193,3 @@ class Pad(QWidget):
             painter.setTransform(self.from_pad())
             paint_drawing(painter, drawing, QColor(theme.colours().ink))
         self._on_layer = drawing
-
-    def _paint_boxes(self, painter: QPainter) -> None:
-        colours = theme.colours()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for position, box in enumerate(self._symbol_boxes()):
-            symbol = self._session.answer.symbols[position]
-            selected = position == self._session.selected
-            edge = colours.accent if selected else colours.doubt if symbol.unsure else colours.muted
-            style = Qt.PenStyle.DashLine if symbol.unsure else Qt.PenStyle.SolidLine
-            painter.setPen(QPen(QColor(edge), 2.5 if selected else 1, style))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRoundedRect(box, 5, 5)
-            if symbol.prediction and (selected or self._has_room_for_tag(box)):
-                draw_badge(painter, self._tag(box), symbol.text)
-
-
-def _first_new_point(old: Drawing, new: Drawing) -> int | None:
-    """Where `new` goes on from `old`, as a position in its last stroke; None if it does not."""
-    added = len(new.strokes) - len(old.strokes)
-    if not new.goes_on_from(old):
-        return None
-    if added == 0:
-        return len(old.strokes[-1].points) - 1
-    return 0 if old.strokes == new.strokes[:-1] else None
