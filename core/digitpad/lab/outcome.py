@@ -1,6 +1,6 @@
 """Each test sample's answer, with the neighbours that gave it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -26,6 +26,14 @@ class Outcome:
     study: Study
     scores: Scores
     nearby: Nearby
+
+    @classmethod
+    def of(cls, study: Study, scores: Scores, nearby: Nearby) -> "Outcome":
+        """Only the training samples that are someone's neighbour stay in memory."""
+        kept, rows = np.unique(nearby.rows, return_inverse=True)
+        train, test = study.train.to_show(kept), study.test.to_show(np.arange(len(study.test)))
+        among_kept = replace(nearby, rows=rows.reshape(nearby.rows.shape))
+        return cls(replace(study, train=train, test=test), scores, among_kept)
 
     def rows(self, cell: tuple[str, str] | None) -> list[int]:
         """The test samples with this true and predicted label or, for None, all the wrong ones."""

@@ -43,6 +43,13 @@ class Samples:
     def take(self, rows: Array) -> "Samples":
         return Samples(self.source.take(rows))
 
+    def to_show(self, rows: Array) -> "Samples":
+        """As `take`, with the pictures made so far, but without the vectors, which are large."""
+        taken = self.take(rows)
+        pictures = (key for key in self._derived if not isinstance(key, Settings))
+        taken._derived = {key: self._derived[key][rows] for key in pictures}
+        return taken
+
     def fold(self, rows: Array) -> "Samples":
         """As `take`, but what depends on one sample alone is worked out once for all folds."""
         return Samples(self.source.take(rows), (self, rows))

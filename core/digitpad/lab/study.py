@@ -194,5 +194,5 @@ def _shape(images: list[Array]) -> Shape:
 
 def _digests(packed: Array) -> Array:
     multipliers = np.random.default_rng(0).integers(2**63, size=32, dtype=np.uint64)
-    digests: Array = np.ascontiguousarray(packed).view(np.uint32) @ multipliers
+    digests: Array = np.einsum("ij,j->i", np.ascontiguousarray(packed).view(np.uint32), multipliers)
     return digests

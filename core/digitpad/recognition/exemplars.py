@@ -49,6 +49,16 @@ class Exemplars:
             {metric: cells[chosen] for metric, cells in self.cells.items()},
         )
 
+    def after(self, first: "Exemplars") -> "Exemplars":
+        """Both as one list, without ready-made vectors."""
+        return Exemplars(
+            self.name,
+            np.concatenate([first.ids, self.ids]),
+            np.concatenate([first.labels, self.labels]),
+            np.concatenate([first.sources, self.sources]),
+            np.concatenate([first.packed, self.packed]),
+        )
+
     @classmethod
     def of_part(cls, part: "Part", progress: Progress = silent, name: str = "set") -> "Exemplars":
         ids, sources = np.asarray(part.names, dtype=str), np.full(len(part), "set")
@@ -81,6 +91,11 @@ def builtin() -> Exemplars:
             {"learned": np.load(FOLDER / "vectors.npy", allow_pickle=False)},
             {"learned": arrays["cells"]},
         )
+
+
+def is_builtin(exemplars: Exemplars) -> bool:
+    """All of them, and not a part."""
+    return exemplars.name == BUILTIN and exemplars is builtin()
 
 
 def open_exemplars(train: Train, progress: Progress = silent) -> Exemplars:

@@ -9,8 +9,9 @@ import numpy as np
 from digitpad.arrays import Array, Packed
 from digitpad.features.metrics import METRICS, SHORTLIST
 from digitpad.progress import Progress, silent
-from digitpad.recognition.exemplars import Exemplars
+from digitpad.recognition.exemplars import Exemplars, is_builtin
 from digitpad.recognition.settings import Settings
+from digitpad.recognition.vector_cache import cached_vectors
 from digitpad.search.index import Index
 
 _PROBES = 48
@@ -87,18 +88,29 @@ _recent: list[Space] = []
 def shared_space(exemplars: Exemplars, settings: Settings) -> Space:
     """Recent spaces are kept, so that a change of k costs nothing; of large ones, only the last."""
     geometry = settings.geometry
-    wanted = _feature_map(geometry)
     twins = [
         space
         for space in _recent
-        if space.exemplars is exemplars and _feature_map(space.settings) == wanted
+        if space.exemplars is exemplars and _feature_map(space.settings) == _feature_map(geometry)
     ]
-    if same := [space for space in twins if space.settings == geometry]:
-        return same[0]
-    _recent[:] = [space for space in _recent[-3:] if space.vectors.nbytes < _LARGE_BYTES]
-    built = Space(exemplars, geometry, vectors=twins[0].vectors if twins else None)
-    _recent.append(built)
-    return built
+    space = next((twin for twin in twins if twin.settings == geometry), None)
+    others = [other for other in _recent if other is not space]
+    _recent[:] = [other for other in others[-3:] if other.vectors.nbytes < _LARGE_BYTES]
+    del others  # a large space must go before the next is built
+    if space is None:
+        vectors = twins[0].vectors if twins else _from_disk(exemplars, geometry)
+        space = Space(exemplars, geometry, vectors=vectors)
+    _recent.append(space)
+    return space
+
+
+def _from_disk(exemplars: Exemplars, geometry: Settings) -> Array | None:
+    """Nothing of a user's own data sets is left in the cache."""
+    metric = METRICS[geometry.metric]
+    derived = geometry.metric not in exemplars.vectors and not metric.on_bits(geometry.smoothing)
+    if derived and geometry.smoothing == Settings.smoothing and is_builtin(exemplars):
+        return cached_vectors(metric, exemplars.packed, geometry.smoothing)
+    return None
 
 
 def _feature_map(geometry: Settings) -> tuple[str | None, float]:

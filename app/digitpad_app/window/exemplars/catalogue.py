@@ -43,13 +43,8 @@ class Catalogue:
             samples, hidden = setup.store.samples()[::-1], setup.store.hidden()
         except InputError:  # the banner has said why
             samples, hidden = [], set()
-        parts = (Exemplars.of_samples(samples), setup.exemplars(progress))
-        columns = (
-            np.concatenate([getattr(part, name) for part in parts])
-            for name in ("ids", "labels", "sources", "packed")
-        )
-        ids, labels, sources, packed = columns
-        joined = Exemplars(parts[1].name, ids, labels, sources, packed)
+        others = setup.exemplars(progress)
+        joined = others.after(Exemplars.of_samples(samples)) if samples else others
         writers = {sample.id: sample.writer for sample in samples if sample.writer}
         catalogue = cls(joined, frozenset(hidden), writers)
         _ = catalogue.labels, catalogue.sources

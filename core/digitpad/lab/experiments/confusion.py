@@ -44,5 +44,5 @@ def run(study: Study, progress: Progress) -> Report:
         Table(_COLUMNS, records),
         summary={figure: getattr(scores, figure) for figure in figures},
         notes=[*study.notes, *study.flattery((settings.metric,), study.test)],
-        outcome=Outcome(study, scores, nearby),
+        outcome=Outcome.of(study, scores, nearby),
     )

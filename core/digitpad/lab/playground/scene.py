@@ -1,6 +1,6 @@
 """Everything that the playground draws for some points under one rule."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -78,9 +78,13 @@ def _nearest(coordinates: Array, points: Points, p: float, polar: bool, k: int) 
 
 @lru_cache(maxsize=1)
 def _survey(points: Points, p: float, polar: bool) -> Nearby:
-    """The neighbours of the grid and then of the points, so that a new k needs only a vote."""
+    """The neighbours of the grid and then of the points, so that a new k needs only a vote.
+
+    Only what a vote reads is kept, which is a third of it.
+    """
     places = np.vstack([points.view.grid(REGION_CELLS), points.xy])
-    return _nearest(_coordinates(places, points, polar), points, p, polar, MAX_K)
+    found = _nearest(_coordinates(places, points, polar), points, p, polar, MAX_K)
+    return replace(found, rows=found.rows[:, :0].copy(), codes=found.codes.astype(np.uint8))
 
 
 def voronoi(points: Points, p: float, polar: bool, progress: Progress = silent) -> Array:
