@@ -121,10 +121,10 @@ def playground(data):
     from PySide6.QtCore import QEventLoop
     from PySide6.QtWidgets import QApplication
 
-    from digitpad_app.window import theme
+    from digitpad_app.window.kit import theme
     from digitpad_app.window.lab.playground_tab import PlaygroundTab
-    from digitpad_app.window.state import Session
-    from digitpad_app.window.tasks import Worker
+    from digitpad_app.window.model.session import Session
+    from digitpad_app.window.model.tasks import Worker
 
     application = QApplication([])
     theme.apply("light")

@@ -10,11 +10,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
+from digitpad_app.window.kit.theme import apply
 from digitpad_app.window.lab.evaluate_tab import EvaluateTab
 from digitpad_app.window.lab.map_tab import MapTab
 from digitpad_app.window.lab.playground_tab import PlaygroundTab
-from digitpad_app.window.state import Session
-from digitpad_app.window.theme import apply
+from digitpad_app.window.model.session import Session
 
 ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT / "tests"))

@@ -14,9 +14,9 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
+from digitpad_app.window.kit.theme import label_colour
 from digitpad_app.window.launch import open_window
-from digitpad_app.window.tasks import wait_for_threads
-from digitpad_app.window.theme import label_colour
+from digitpad_app.window.model.tasks import wait_for_threads
 
 ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT / "tests"))

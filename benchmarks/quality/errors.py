@@ -3,7 +3,8 @@
 import numpy as np
 
 from digitpad.features.metrics import METRICS
-from digitpad.recognition.settings import TEXTBOOK, VOTES
+from digitpad.recognition.settings import TEXTBOOK
+from digitpad.search.vote import VOTES
 from quality.sets import Sets, header, percent, row
 
 

@@ -6,7 +6,8 @@ from digitpad import Recognizer
 from digitpad.bitmap.normalise import normalise
 from digitpad.datasets.formats.unipen import Trace
 from digitpad.ink.extract import extract_ink
-from digitpad.ink.strokes import Drawing, Stroke, rasterise
+from digitpad.ink.raster import rasterise
+from digitpad.ink.strokes import Drawing, Stroke
 from quality.sets import header, percent, row
 
 

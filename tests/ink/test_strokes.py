@@ -6,15 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from digitpad.ink.strokes import (
-    PAD_SIZE,
-    Drawing,
-    Stroke,
-    box_on_pad,
-    drawing_of,
-    drawing_to_json,
-    rasterise,
-)
+from digitpad.ink.raster import box_on_pad, drawing_of, rasterise
+from digitpad.ink.strokes import PAD_SIZE, Drawing, Stroke, drawing_to_json
 
 points = st.tuples(st.floats(-100, 740), st.floats(-100, 580), st.floats(0, 1))
 strokes = st.builds(Stroke, st.lists(points, min_size=1, max_size=5).map(tuple), st.floats(4, 60))

@@ -23,7 +23,7 @@ def test_the_blob_examples():
 
 
 @pytest.mark.parametrize("metric", DISTANCES)
-@given(seed=st.integers(0, 2**32), k=st.integers(1, 9), vote=st.sampled_from(VOTES))
+@given(seed=st.integers(0, 2**32), k=st.integers(1, 9), vote=st.sampled_from(list(VOTES)))
 def test_shuffling_the_exemplars_changes_nothing(metric, seed, k, vote):
     rng = np.random.default_rng(seed)
     scale = rng.choice([1, 3, 0.1])
@@ -77,7 +77,7 @@ def test_a_fitted_model_can_be_copied():
         (lambda: KNN(2.5), "k must be a whole number"),
         (lambda: KNN(True), "k must be a whole number"),
         (lambda: KNN(metric="learned"), "unknown distance 'learned'"),
-        (lambda: KNN(vote="most"), "unknown vote"),
+        (lambda: KNN(vote="most"), "vote must"),
         (lambda: KNN(metric="minkowski", p=0.5), "p must be"),
         (lambda: KNN(metric="minkowski", p=np.nan), "p must be"),
         (lambda: KNN().predict(LINE), "call fit first"),

@@ -9,7 +9,8 @@ from digitpad.bitmap.normalise import normalise
 from digitpad.datasets.open import open_dataset
 from digitpad.errors import InputError
 from digitpad.ink.sources import to_ink
-from digitpad.store.exchange import EXPORT_FORMATS, export_samples, import_samples
+from digitpad.store.exchange import export_samples, import_samples
+from digitpad.store.export_formats import EXPORT_FORMATS
 from digitpad.store.samples import NewSample, Store
 from digitpad.store.saving import AlreadyExists, replacing
 from digitpad.store.spreadsheet import write_csv

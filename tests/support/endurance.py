@@ -14,12 +14,12 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from digitpad.errors import InputError
 from digitpad.features.metrics import METRICS
-from digitpad_app.window.engine import Answer
-from digitpad_app.window.main_window import MainWindow
-from digitpad_app.window.pages import DRAW, FOLDER, PAGES
-from digitpad_app.window.tasks import Worker, wait_for_threads
-from digitpad_app.window.tiles import TileView
-from digitpad_app.window.widgets import ProgressRow
+from digitpad_app.window.frame.main_window import MainWindow
+from digitpad_app.window.frame.pages import DRAW, FOLDER, PAGES
+from digitpad_app.window.kit.tiles import TileView
+from digitpad_app.window.kit.widgets import ProgressRow
+from digitpad_app.window.model.engine import Answer
+from digitpad_app.window.model.tasks import Worker, wait_for_threads
 from support.window import drag, open_dialog, picture_of, settle, wait_until, write
 
 KEYS = (

@@ -9,8 +9,9 @@ from PySide6.QtGui import QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QPlainTextEdit
 
-from digitpad.ink.strokes import Drawing, Stroke, rasterise
-from digitpad_app.window.tasks import Worker
+from digitpad.ink.raster import rasterise
+from digitpad.ink.strokes import Drawing, Stroke
+from digitpad_app.window.model.tasks import Worker
 from support.handwriting import number_strokes
 
 LEFT, NO_BUTTON = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton

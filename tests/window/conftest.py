@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtWidgets import QApplication
 
-from digitpad_app.window import theme
-from digitpad_app.window.state import Session
-from digitpad_app.window.tasks import Worker, wait_for_threads
+from digitpad_app.window.kit import theme
+from digitpad_app.window.model.session import Session
+from digitpad_app.window.model.tasks import Worker, wait_for_threads
 from support.window import settle, wait_until
 
 
@@ -50,7 +50,7 @@ def show(session):
 @pytest.fixture
 def open_window(qapp, home):
     """Opens main windows, and fails the test if one leaves a visible widget behind."""
-    from digitpad_app.window.main_window import MainWindow
+    from digitpad_app.window.frame.main_window import MainWindow
 
     before = set(QApplication.topLevelWidgets())
     windows = []

@@ -14,12 +14,12 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 from digitpad.features.metrics import METRICS
 from digitpad.prediction import Prediction, Verdict
 from digitpad.recognition.settings import BEST_ACCURACY, TEXTBOOK
-from digitpad_app.window import theme
-from digitpad_app.window.engine import Setup
-from digitpad_app.window.history import BYTES_KEPT, History, Step
-from digitpad_app.window.pages import DRAW, PAGES
-from digitpad_app.window.prediction_view import PredictionView
-from digitpad_app.window.preferences import FILE_NAME
+from digitpad_app.window.answer.prediction_view import PredictionView
+from digitpad_app.window.frame.pages import DRAW, PAGES
+from digitpad_app.window.frame.preferences import FILE_NAME
+from digitpad_app.window.kit import theme
+from digitpad_app.window.model.engine import Setup
+from digitpad_app.window.model.history import BYTES_KEPT, History, Step
 from support.window import (
     LEFT,
     answer_dialog,

@@ -1,4 +1,4 @@
-from digitpad_app.window.pages import DRAW, FOLDER, PAGES
+from digitpad_app.window.frame.pages import DRAW, FOLDER, PAGES
 from support.endurance import User
 
 

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 from digitpad.ink.text_bitmap import parse_bitmap
 from digitpad.recognition.recognizer import Recognizer
 from digitpad_app.window.folder.table import ANSWER, CORRECTION, FILE
-from digitpad_app.window.pages import DRAW, FOLDER
+from digitpad_app.window.frame.pages import DRAW, FOLDER
 from support.window import LEFT, answer_dialog, drag, open_dialog, picture_of, press, settle, write
 
 

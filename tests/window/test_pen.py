@@ -8,9 +8,9 @@ from PySide6.QtGui import QColor, QInputDevice, QPointingDevice, QTabletEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from digitpad_app.window import theme
 from digitpad_app.window.draw.pad import Pad
-from digitpad_app.window.state import Session
+from digitpad_app.window.kit import theme
+from digitpad_app.window.model.session import Session
 from support.window import LEFT, NO_BUTTON, drag, send_mouse, settle, write
 
 PRESS, MOVE, RELEASE = QEvent.Type.TabletPress, QEvent.Type.TabletMove, QEvent.Type.TabletRelease

@@ -3,7 +3,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
 from digitpad.lab.playground.scene import draw
-from digitpad_app.window import theme
+from digitpad_app.window.kit import theme
 from digitpad_app.window.lab.playground_tab import PlaygroundTab
 from support.window import settle
 

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QObject
 
 from digitpad.errors import InputError
-from digitpad_app.window.tasks import Worker, wait_for_threads
+from digitpad_app.window.model.tasks import Worker, wait_for_threads
 from support.window import settle, wait_until
 
 

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtWidgets import QLineEdit, QSpinBox
 
 from digitpad.store.samples import FILE_NAME, Store
-from digitpad_app.window.pages import DRAW, PAGES
+from digitpad_app.window.frame.pages import DRAW, PAGES
 from support.files import run_process
 from support.window import (
     answer_dialog,

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from digitpad.arrays import SIDE, Bitmap
 from digitpad.prediction import Neighbour, Prediction, Verdict
 from digitpad_app.cli.output import coloured, plain
+from digitpad_app.wording import percent
 
 if TYPE_CHECKING:
     from digitpad.numbers.reading import Reading
@@ -34,10 +35,7 @@ def prediction_sentence(prediction: Prediction) -> str:
     if verdict is Verdict.NOT_A_DIGIT:
         sentence = f"{word} (nearest to {digit})"
     else:
-        # Rounded down: an estimate is never 100%.
-        sentence = (
-            f"{coloured(digit, bold=True)}  {word}, {min(int(prediction.confidence * 100), 99)}%"
-        )
+        sentence = f"{coloured(digit, bold=True)}  {word}, {percent(prediction.confidence)}"
         if verdict is Verdict.UNSURE and prediction.runner_up and not prediction.several:
             sentence += f"; could be {plain(prediction.runner_up)}"
     if prediction.several:

@@ -7,7 +7,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from digitpad.errors import InputError
+from digitpad.errors import InputError, system_cause
 from digitpad_app.cli import evaluate, exemplars, lab, open_window, predict
 from digitpad_app.cli.options import examples
 from digitpad_app.cli.output import warn
@@ -65,5 +65,5 @@ def run(arguments: Sequence[str] | None) -> NoReturn:
     except MemoryError:
         warn("there is not enough memory for this input")
     except OSError as error:
-        warn(f"{error.filename or 'the output'}: {(error.strerror or str(error)).lower()}")
+        warn(f"{error.filename or 'the output'}: {system_cause(error)}")
     sys.exit(1)

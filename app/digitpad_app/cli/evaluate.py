@@ -22,7 +22,6 @@ from digitpad_app.cli.options import (
 )
 from digitpad_app.cli.output import (
     coloured,
-    counted,
     failing_as,
     plain,
     progress_bar,
@@ -33,6 +32,7 @@ from digitpad_app.cli.output import (
     say_table,
     warn,
 )
+from digitpad_app.wording import plural
 
 if TYPE_CHECKING:
     from digitpad.recognition.evaluation import Evaluation, Trial
@@ -117,7 +117,7 @@ def _introduce(trial: "Trial", as_json: bool) -> None:
     if unknown := counts.keys() - set(trial.train.labels.tolist()):
         warn(
             f"no exemplar has the label {min(unknown)!r}, so "
-            f"{counted(sum(counts[label] for label in unknown), 'sample')} cannot be read rightly"
+            f"{plural(sum(counts[label] for label in unknown), 'sample')} cannot be read rightly"
         )
     for note in trial.notes:
         warn(note)
@@ -158,16 +158,16 @@ def _record(result: "Evaluation") -> dict[str, Any]:
 
 def _say_report(result: "Evaluation") -> None:
     low, high = result.interval
-    headline = f"{counted(result.errors, 'error')} in {counted(result.samples, 'sample')}"
+    headline = f"{plural(result.errors, 'error')} in {plural(result.samples, 'sample')}"
     say(coloured(f"{headline}: {result.error_rate:.2%}", bold=True))
     say(f"95% interval: {low:.2%} to {high:.2%}")
-    say(f"Decided by a tie: {counted(result.ties, 'answer')}")
+    say(f"Decided by a tie: {plural(result.ties, 'answer')}")
     if shares := result.verdict_shares:
         say("Verdicts: " + ", ".join(f"{name} {share:.1%}" for name, share in shares.items()))
     if result.sure_accuracy is not None:
         say(f"Right when sure: {result.sure_accuracy:.2%}")
     if result.damaged:
-        say(coloured(f"Left out as damaged: {counted(len(result.damaged), 'sample')}", "red"))
+        say(coloured(f"Left out as damaged: {plural(len(result.damaged), 'sample')}", "red"))
     used = (f"{name} {_word(value)}" for name, value in result.used.items() if value is not None)
     say(plain(f"Settings: {', '.join(used)}"))
     say()

@@ -7,9 +7,9 @@ import typer
 
 from digitpad.arrays import Ink
 from digitpad.errors import InputError
+from digitpad.store.export_formats import EXPORT_FORMATS
 from digitpad_app.cli.options import Files, Force, Json, examples, one_of, with_consent
 from digitpad_app.cli.output import (
-    counted,
     failing_as,
     plain,
     progress_bar,
@@ -21,11 +21,10 @@ from digitpad_app.cli.output import (
     say_table,
     warn,
 )
+from digitpad_app.wording import plural
 
 if TYPE_CHECKING:
     from digitpad.recognition.recognizer import Lesson
-
-_FORMATS = ("txt", "png", "npz")
 
 
 def register(app: typer.Typer) -> None:
@@ -61,7 +60,7 @@ def teach(
     as_json: Json = False,
 ) -> None:
     """Keep images as exemplars of LABEL. They count from the next answer on."""
-    from digitpad.ink.decode import IMAGE_SUFFIXES
+    from digitpad.ink.suffixes import IMAGE_SUFFIXES
     from digitpad.recognition.batch import find_images, map_pages
     from digitpad.recognition.recognizer import Recognizer
     from digitpad.store.samples import StoreError, checked_text
@@ -120,13 +119,14 @@ def list_(as_json: Json = False) -> None:
     if samples:
         rows = ([sample.id, sample.label, sample.writer or ""] for sample in samples)
         say_table(["id", "label", "writer"], rows)
-    warn(f"{counted(len(samples), 'taught sample')} in {store.path}")
+    warn(f"{plural(len(samples), 'taught sample')} in {store.path}")
 
 
 def export(
     path: Annotated[str, typer.Argument(metavar="PATH", help="A new folder, or an .npz file.")],
     format: Annotated[
-        str | None, one_of(_FORMATS, "--format", help="Without it, npz for PATH.npz, else txt")
+        str | None,
+        one_of(EXPORT_FORMATS, "--format", help="By default npz for PATH.npz, else txt"),
     ] = None,
     force: Force = False,
     as_json: Json = False,
@@ -143,7 +143,7 @@ def export(
     if as_json:
         say_json({"file": path, "samples": count})
     else:
-        say(plain(f"Exported {counted(count, 'sample')} to {path}"))
+        say(plain(f"Exported {plural(count, 'sample')} to {path}"))
 
 
 def import_(
@@ -167,7 +167,7 @@ def import_(
         say_json({"file": path, **counts, "damaged": len(done.damaged)})
     else:
         say(
-            f"Added {counted(done.added, 'sample')}; {done.already_there:,} there already; "
+            f"Added {plural(done.added, 'sample')}; {done.already_there:,} there already; "
             f"{len(done.damaged):,} damaged"
         )
     raise typer.Exit(bool(done.damaged))
@@ -186,4 +186,4 @@ def remove(
     if as_json:
         say_json({"removed": count})
     else:
-        say(f"Removed {counted(count, 'sample')}")
+        say(f"Removed {plural(count, 'sample')}")

@@ -12,7 +12,8 @@ from digitpad.errors import InputError
 from digitpad.features.metrics import METRICS
 from digitpad.lab.catalogue import EXPERIMENTS, Experiment, prepare, run
 from digitpad.lab.options import BITMAP, FEATURES, LARGEST_K, PLAIN_METRICS, Options
-from digitpad.recognition.settings import VOTES, Settings
+from digitpad.recognition.settings import Settings
+from digitpad.search.vote import VOTES
 from digitpad_app.cli.options import (
     Force,
     Json,
@@ -142,7 +143,7 @@ def _run(
             samples,
             metrics,
             ks=(k,) if k and "ks" in EXPERIMENTS[name].options else tuple(range(1, max_k + 1)),
-            votes=(vote,) if vote else VOTES,
+            votes=(vote,) if vote else tuple(VOTES),
             folds=folds,
             split=split,
             keep=keep,

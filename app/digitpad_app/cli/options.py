@@ -8,7 +8,8 @@ import typer
 
 from digitpad.errors import InputError
 from digitpad.features.metrics import METRICS
-from digitpad.recognition.settings import MAX_SMOOTHING, VOTES, Settings
+from digitpad.recognition.settings import MAX_SMOOTHING, Settings
+from digitpad.search.vote import VOTES
 
 T = TypeVar("T")
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from digitpad.errors import InputError
 from digitpad.progress import Progress
+from digitpad_app.wording import plural
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _BAR_AFTER_SECONDS = 0.7
@@ -69,11 +70,7 @@ def report_labels(what: str, counts: Mapping[str, int]) -> None:
     """Shown before a set is used, so that a wrong guess at its labels is seen at once."""
     shown = [f"{label} ({count:,})" for label, count in list(counts.items())[:_LABELS_SHOWN]]
     more = f" and {len(counts) - len(shown):,} more" if len(counts) > len(shown) else ""
-    warn(f"{what}: {counted(sum(counts.values()), 'sample')} labelled {', '.join(shown)}{more}")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    warn(f"{what}: {plural(sum(counts.values()), 'sample')} labelled {', '.join(shown)}{more}")
 
 
 def say_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

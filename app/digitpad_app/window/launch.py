@@ -9,9 +9,9 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from digitpad_app.window.about import desktop_entry_path
-from digitpad_app.window.main_window import MainWindow
-from digitpad_app.window.tasks import wait_for_threads
+from digitpad_app.window.frame.about import desktop_entry_path
+from digitpad_app.window.frame.main_window import MainWindow
+from digitpad_app.window.model.tasks import wait_for_threads
 
 # Each pen event needs the interpreter, which a busy thread keeps for 5 ms by default.
 _SWITCH_SECONDS = 0.0005

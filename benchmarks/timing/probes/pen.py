@@ -13,7 +13,7 @@ from digitpad.datasets.open import open_dataset
 from digitpad.recognition.settings import MAX_K, Settings
 from digitpad.store.samples import Store
 from digitpad_app.window.launch import open_window
-from digitpad_app.window.tasks import wait_for_threads
+from digitpad_app.window.model.tasks import wait_for_threads
 from timing.probes.hand import Hand
 
 DIGITS = 20

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from digitpad.arrays import SIDE, Bitmap, Packed
+from digitpad.arrays import SIDE, Array, Bitmap, Packed
 
 
 def pack(bitmaps: Bitmap) -> Packed:
@@ -13,3 +13,10 @@ def pack(bitmaps: Bitmap) -> Packed:
 def unpack(packed: Packed) -> Bitmap:
     """Shape (n, 128) to (n, 32, 32), or (128,) to (32, 32)."""
     return np.unpackbits(packed, axis=-1).view(np.bool_).reshape(*packed.shape[:-1], SIDE, SIDE)
+
+
+def digests(packed: Packed) -> Array:
+    """A number for each bitmap, which another one is very unlikely to share."""
+    words = np.ascontiguousarray(packed).view(np.uint64)
+    numbers: Array = words @ np.arange(1, 32, 2, dtype=np.uint64)
+    return numbers

@@ -13,7 +13,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, cast
 
 from digitpad.datasets.limits import MAX_FILE_BYTES, MAX_LINE_LENGTH, check_bytes
-from digitpad.errors import InputError
+from digitpad.errors import InputError, system_cause
 
 # zipfile raises RuntimeError for a password and NotImplementedError for an unknown compression.
 UNREADABLE = (
@@ -33,7 +33,7 @@ def cause_of(error: Exception) -> str:
     if isinstance(error, UnicodeDecodeError):
         return "is not UTF-8 text; save it as UTF-8"
     if isinstance(error, OSError) and error.strerror:
-        return error.strerror.lower()
+        return system_cause(error)
     if "encrypted" in str(error):
         return "is protected by a password; unpack it first"
     return f"is damaged or cut short ({error})"

@@ -11,16 +11,6 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from digitpad.errors import InputError
 from digitpad.ink.text_bitmap import holds_rows, parse_bitmap
 
-IMAGE_SUFFIXES = frozenset(
-    f".{suffix}"
-    for suffixes in (
-        "png jpg jpeg jpe jfif bmp dib gif tif tiff webp heic heif hif avif",
-        "pbm pgm ppm pnm",
-    )
-    for suffix in suffixes.split()
-)
-"""For picking images out of a folder. A file's format is judged by its content alone."""
-
 MAX_PHOTO_PIXELS = 260_000_000
 MAX_PIXELS = 175_000_000
 """Just under the size at which Pillow refuses, so that its guard can stay as it is."""

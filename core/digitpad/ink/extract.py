@@ -33,7 +33,7 @@ def extract_ink(pixels: Image.Image | Array) -> Ink:
         if (array.T == grey.T).all() and (ink := _sample_ink(grey)) is not None:
             return ink
     # SciPy is loaded only for pictures that need it.
-    from digitpad.ink.picture import picture_ink
+    from digitpad.ink.photo.picture import picture_ink
 
     return picture_ink(image)
 

@@ -10,10 +10,11 @@ from pathlib import Path
 from PIL import Image
 
 from digitpad.arrays import Array, Ink
-from digitpad.errors import InputError
+from digitpad.errors import InputError, system_cause
 from digitpad.ink.decode import Pages
 from digitpad.ink.extract import extract_ink
-from digitpad.ink.strokes import Drawing, rasterise
+from digitpad.ink.raster import rasterise
+from digitpad.ink.strokes import Drawing
 
 FilePath = str | os.PathLike[str]
 Source = FilePath | Image.Image | Array | Drawing
@@ -53,5 +54,4 @@ def _opened(path: FilePath) -> Iterator[Pages]:
         with Path(name).open("rb") as file:
             yield Pages(file if file.seekable() else io.BytesIO(file.read()), name)
     except OSError as error:
-        cause = (error.strerror or str(error)).lower()
-        raise InputError(f"{name}: cannot be read: {cause}") from error
+        raise InputError(f"{name}: cannot be read: {system_cause(error)}") from error

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from digitpad.errors import InputError
 from digitpad.features.metrics import METRICS
-from digitpad.recognition.settings import BEST_ACCURACY, VOTES, Settings
+from digitpad.recognition.settings import BEST_ACCURACY, Settings
+from digitpad.search.vote import VOTES
 
 BITMAP = "bitmap"
 """In place of features: the pad's own way, the normalised bitmap under a metric."""
@@ -60,7 +61,7 @@ class Options:
     metrics: tuple[str, ...] = ()
     """The metrics to set side by side. Empty: a few that suit the features."""
     ks: tuple[int, ...] = tuple(range(1, 21))
-    votes: tuple[str, ...] = VOTES
+    votes: tuple[str, ...] = tuple(VOTES)
     folds: int = 5
     split: float | None = None
     """Validate on one split with this share for training, and not on folds."""
@@ -70,7 +71,7 @@ class Options:
     def __post_init__(self) -> None:
         _check_names("features", self.features, (BITMAP, *FEATURES))
         _check_names("metrics", self.metrics, tuple(METRICS))
-        _check_names("votes", self.votes, VOTES)
+        _check_names("votes", self.votes, tuple(VOTES))
         rules = {
             f"{BITMAP} cannot be combined with other features": (
                 BITMAP not in self.features or len(self.features) == 1

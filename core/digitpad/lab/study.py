@@ -6,6 +6,7 @@ from os import PathLike
 import numpy as np
 
 from digitpad.arrays import SIDE, Array
+from digitpad.bitmap.bits import digests
 from digitpad.datasets.open import open_dataset, open_part
 from digitpad.datasets.part import DataSet, Part
 from digitpad.datasets.sections import Role
@@ -81,7 +82,7 @@ class Study:
         """A warning, if the learned metric is scored on samples that its network was trained on."""
         if "learned" not in metrics:
             return []
-        known = np.isin(_digests(scored.exemplars().packed), _digests(builtin().packed))
+        known = np.isin(digests(scored.exemplars().packed), digests(builtin().packed))
         if known.mean() < 0.1:
             return []
         return [
@@ -190,9 +191,3 @@ def _shape(images: list[Array]) -> Shape:
     if others or max(height, width) > LARGEST_KEPT_SIDE:
         height = width = SIDE
     return height, width, 3 if any(image.ndim == 3 for image in images) else 1
-
-
-def _digests(packed: Array) -> Array:
-    multipliers = np.random.default_rng(0).integers(2**63, size=32, dtype=np.uint64)
-    digests: Array = np.einsum("ij,j->i", np.ascontiguousarray(packed).view(np.uint32), multipliers)
-    return digests

@@ -11,8 +11,8 @@ from digitpad.arrays import Ink
 from digitpad.datasets.formats.image_files import holds_image
 from digitpad.datasets.listing import file_member, walk
 from digitpad.errors import InputError
-from digitpad.ink.decode import IMAGE_SUFFIXES
 from digitpad.ink.sources import page_inks
+from digitpad.ink.suffixes import IMAGE_SUFFIXES
 from digitpad.prediction import Prediction
 from digitpad.recognition.recognizer import Recognizer
 

@@ -24,6 +24,7 @@ STRANGE_FROM = 0.1  # twice the chance that the calibration gives any image befo
 CALIBRATED_SMOOTHINGS = (0.0, 1.0, 2.5)
 
 _SMOOTHING_BORDERS = (0.4, 1.7)  # a blur below the first leaves the bits as they are
+_STAND_IN = "hog"  # for a new metric, until the recipe has fitted its own
 _DOUBT = 0.002  # keeps a unanimous vote's odds finite
 _FLOOR = 0.05  # keeps an exact match's logarithm finite
 
@@ -76,7 +77,7 @@ def _calibrations() -> dict[str, Calibration]:
 def judge(distances: Array, agrees: Array, settings: Settings) -> tuple[Array, Array]:
     """Each answer's confidence and strangeness, from the arguments of `evidence`."""
     key, power = calibrated_as(settings)
-    calibration = _calibrations()[key]
+    calibration = _calibrations().get(key, _calibrations()[_STAND_IN])
     columns = evidence(np.minimum(distances, 100) ** power, agrees)
     strangeness = _chance(columns, calibration.strange)
     return (1 - strangeness) * _chance(columns, calibration.right), strangeness

@@ -5,12 +5,12 @@ from numbers import Integral, Real
 
 from digitpad.errors import InputError
 from digitpad.features.metrics import METRICS
+from digitpad.search.vote import check_vote
 
 MAX_K = 50
 """The most neighbours that the window shows."""
 
 MAX_SMOOTHING = 3.0
-VOTES = ("distance", "majority")
 
 TAUGHT_SCALE = 0.6
 """Distances to taught samples are multiplied by this: the user's hand is the likeliest one."""
@@ -41,8 +41,7 @@ class Settings:
             raise InputError(
                 f"smoothing must be from 0 to {MAX_SMOOTHING:g} pixels, not {self.smoothing!r}"
             )
-        if self.vote not in VOTES:
-            raise InputError(f"vote must be {' or '.join(VOTES)}, not {self.vote!r}")
+        check_vote(self.vote)
 
     @property
     def unit(self) -> str:

@@ -7,6 +7,7 @@ from pkgutil import resolve_name
 import numpy as np
 
 from digitpad.arrays import Array, Packed
+from digitpad.bitmap.bits import digests
 from digitpad.features.metrics import METRICS, SHORTLIST
 from digitpad.progress import Progress, silent
 from digitpad.recognition.exemplars import Exemplars, is_builtin
@@ -73,9 +74,8 @@ class Space:
     def spacing(self) -> float:
         """The usual distance from an exemplar to the next: the yardstick for near and far."""
         # Chosen by content, so that the exemplars' order changes nothing.
-        words = np.ascontiguousarray(self.exemplars.packed).view(np.uint64)
-        digests = words @ np.arange(1, 32, 2, dtype=np.uint64) % np.uint64(1_000_003)
-        probes = np.argpartition(digests, min(_PROBES, len(digests)) - 1)[:_PROBES]
+        lots = digests(self.exemplars.packed) % np.uint64(1_000_003)
+        probes = np.argpartition(lots, min(_PROBES, len(lots)) - 1)[:_PROBES]
         nearest = min(4, len(self.exemplars))
         distances, _ = self.search(self.exemplars.packed[probes], nearest, self.vectors[probes])
         apart = distances[distances > 0]

@@ -3,7 +3,8 @@
 import numpy as np
 
 from digitpad.arrays import Array
-from digitpad.search.forms import as_matrix, blocks
+from digitpad.search.blocks import blocks
+from digitpad.search.forms import as_matrix
 from digitpad.search.grid import Grid
 
 MAX_CELLS = 512

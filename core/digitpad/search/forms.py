@@ -6,6 +6,7 @@ import numpy as np
 
 from digitpad.arrays import Array
 from digitpad.errors import InputError
+from digitpad.search.blocks import blocks
 from digitpad.search.distances import (
     BYTE_RUN,
     COSINE,
@@ -22,8 +23,6 @@ MAX_MAGNITUDE = 1e150
 """Beyond this, squares overflow."""
 
 SIGN_BIT = np.array(128, np.uint8)
-
-_BLOCK_VALUES = 1 << 18
 
 
 class Form(NamedTuple):
@@ -59,12 +58,6 @@ def as_matrix(values: object, name: str) -> Array:
             if not any(np.count_nonzero(narrowed[rows] != matrix[rows]) for rows in blocks(matrix)):
                 return narrowed
     return matrix if matrix.dtype == np.float32 else matrix.astype(np.float64, copy=False)
-
-
-def blocks(matrix: Array, values: int = _BLOCK_VALUES) -> list[slice]:
-    """Runs of rows that are small enough for their temporary copies to stay in the cache."""
-    size = max(values // matrix.shape[1], 1)
-    return [slice(start, start + size) for start in range(0, len(matrix), size)]
 
 
 def frozen(array: Array) -> Array:

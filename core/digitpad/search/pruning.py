@@ -15,9 +15,10 @@ import numpy as np
 
 from digitpad.arrays import Array
 from digitpad.jit import inlined_step, lean_kernel, step
+from digitpad.search.blocks import blocks
 from digitpad.search.cells import members_of
 from digitpad.search.distances import COSINE, SLACK, distance
-from digitpad.search.forms import Form, blocks, frozen
+from digitpad.search.forms import Form, frozen
 from digitpad.search.grid import Grid
 from digitpad.search.panels import (
     FAR,

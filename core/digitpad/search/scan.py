@@ -7,8 +7,9 @@ import numpy as np
 
 from digitpad.arrays import Array
 from digitpad.jit import CORES, in_parts, lean_kernel
+from digitpad.search.blocks import blocks
 from digitpad.search.distances import SLACK, distance
-from digitpad.search.forms import Form, blocks, padded
+from digitpad.search.forms import Form, padded
 from digitpad.search.grid import Grid
 from digitpad.search.shortlist import empty_shortlists, offer, sort_nearest_first
 

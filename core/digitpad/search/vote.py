@@ -8,16 +8,17 @@ import numpy as np
 
 from digitpad.arrays import Array
 from digitpad.errors import InputError
-from digitpad.search.forms import blocks
+from digitpad.search.blocks import blocks
 
-VOTES = ("majority", "distance")
+VOTES = {"distance": "Nearer counts more", "majority": "Majority"}
+"""Each way to vote, with its name in the window."""
 
 _VOTES_AT_ONCE = 1 << 15
 
 
 def check_vote(vote: object) -> None:
     if not isinstance(vote, str) or vote not in VOTES:
-        raise InputError(f"unknown vote {vote!r}; choose from {', '.join(VOTES)}")
+        raise InputError(f"vote must be {' or '.join(VOTES)}, not {vote!r}")
 
 
 def weights(distances: Array, vote: str) -> Array:

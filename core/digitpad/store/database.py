@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from digitpad.errors import InputError
+from digitpad.errors import InputError, system_cause
 
 APPLICATION_ID = int.from_bytes(b"dpad")
 VERSION = 1
@@ -141,5 +141,5 @@ def _cause(error: Exception) -> str:
     if isinstance(error, PermissionError):
         return _CAUSES[sqlite3.SQLITE_CANTOPEN]
     if isinstance(error, OSError):
-        return (error.strerror or str(error)).lower()
+        return system_cause(error)
     return _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, _DAMAGED)

@@ -20,10 +20,9 @@ from digitpad.datasets.pictures import Normalised
 from digitpad.errors import InputError
 from digitpad.ink.text_bitmap import format_bitmap
 from digitpad.progress import Progress, silent
+from digitpad.store.export_formats import EXPORT_FORMATS
 from digitpad.store.samples import NewSample, Sample, Store
 from digitpad.store.saving import replacing
-
-EXPORT_FORMATS = ("txt", "png", "npz")
 
 
 @dataclass(frozen=True)

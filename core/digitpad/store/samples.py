@@ -1,8 +1,8 @@
 """The samples that the user has taught, and the built-in ones that they have hidden."""
 
 import io
+import os
 import re
-import secrets
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable
@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from PIL import Image
 
 from digitpad.arrays import SIDE, Bitmap, Ink
 from digitpad.bitmap.bits import pack, unpack
@@ -64,7 +63,7 @@ class NewSample(NamedTuple):
         if bitmap.shape != (SIDE, SIDE):
             raise InputError(f"a bitmap has shape (32, 32), not {bitmap.shape}")
         return cls(
-            f"taught-{secrets.token_hex(6)}",
+            f"taught-{os.urandom(6).hex()}",
             checked_text(label, "label"),
             checked_text(writer, "writer's name") if writer and writer.strip() else None,
             pack(bitmap).tobytes(),
@@ -198,6 +197,8 @@ def checked_text(text: str, what: str) -> str:
 
 
 def _as_png(ink: Ink) -> bytes:
+    from PIL import Image  # the window opens the store before it has a use for Pillow
+
     image = Image.fromarray(ink)
     file = io.BytesIO()
     image.crop(image.getbbox()).save(file, "PNG")

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from digitpad.datasets.members import cause_of
-from digitpad.errors import InputError
+from digitpad.errors import InputError, system_cause
 
 
 class AlreadyExists(InputError):
@@ -29,7 +28,13 @@ def replacing(path: Path, overwrite: bool) -> Iterator[Path]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise InputError(f"{path}: cannot be written: {cause_of(error)}") from error
+        raise InputError(f"{path}: cannot be written: {system_cause(error)}") from error
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    """Over whatever is there."""
+    with replacing(path, overwrite=True) as scratch:
+        scratch.write_bytes(content)
 
 
 def _check_free(path: Path, overwrite: bool) -> None:

@@ -1,23 +1,24 @@
 """Images that come onto the pad, and pictures that leave it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-import numpy as np
-from PySide6.QtCore import QBuffer, QObject, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QImageWriter, QPainter
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
-from digitpad.errors import InputError
-from digitpad.ink.strokes import PAD_SIZE, Drawing, drawing_of
+from digitpad.arrays import Array
+from digitpad.ink.strokes import PAD_SIZE, Drawing
 from digitpad.ink.text_bitmap import format_bitmap, parse_bitmap
 from digitpad.progress import Progress
-from digitpad.store.saving import replacing
-from digitpad_app.window.dialogs import choose_target
 from digitpad_app.window.draw.pad import paint_drawing
-from digitpad_app.window.state import Session
-from digitpad_app.window.tasks import Worker
+from digitpad_app.window.kit.dialogs import choose_target
+from digitpad_app.window.kit.pictures import pixels_of, png_of
+from digitpad_app.window.model.session import Session
+from digitpad_app.window.model.tasks import Worker
 
 _PNG_SCALE = 2
 
@@ -53,6 +54,7 @@ class Documents(QObject):
 
     def open(self, path: Path, number: int = 0) -> None:
         def read(_: Progress) -> tuple[Drawing, Page]:
+            from digitpad.ink.raster import drawing_of
             from digitpad.ink.sources import page_count, page_ink
 
             drawing = drawing_of(page_ink(path, number))
@@ -66,24 +68,19 @@ class Documents(QObject):
             self.open(page.path, page.number + step)
 
     def open_image(self, image: QImage) -> None:
+        self._open_pixels("The pasted image", partial(pixels_of, image))
+
+    def open_text(self, text: str) -> None:
+        self._open_pixels("The pasted bitmap", partial(parse_bitmap, text, "The pasted text"))
+
+    def _open_pixels(self, name: str, pixels: Callable[[], Array]) -> None:
         """Pasted or dropped pixels take the same path as a file's."""
 
         def read(_: Progress) -> tuple[Drawing, Page]:
+            from digitpad.ink.raster import drawing_of
             from digitpad.ink.sources import to_ink
 
-            rgba = image.convertToFormat(QImage.Format.Format_RGBA8888)
-            pixels = np.frombuffer(rgba.constBits(), np.uint8)
-            ink = to_ink(pixels.reshape(rgba.height(), rgba.width(), 4).copy())
-            return drawing_of(ink), Page("The pasted image")
-
-        self.loader.run(read, self._show)
-
-    def open_text(self, text: str) -> None:
-        def read(_: Progress) -> tuple[Drawing, Page]:
-            from digitpad.ink.sources import to_ink
-
-            ink = to_ink(parse_bitmap(text, "The pasted text"))
-            return drawing_of(ink), Page("The pasted bitmap")
+            return drawing_of(to_ink(pixels())), Page(name)
 
         self.loader.run(read, self._show)
 
@@ -109,19 +106,10 @@ class Documents(QObject):
             paint_drawing(painter, self._session.drawing, QColor("black"))
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationOver)
             painter.fillRect(image.rect(), Qt.GlobalColor.white)
-        file = QBuffer()
-        QImageWriter(file, b"png").write(image.convertToFormat(QImage.Format.Format_Grayscale8))
-        self._save(path, bytes(file.data().data()))
+        self._session.save_bytes(
+            path, png_of(image.convertToFormat(QImage.Format.Format_Grayscale8))
+        )
 
     def save_bitmap(self, path: Path) -> None:
         if prediction := self._session.prediction:
-            self._save(path, format_bitmap(prediction.bitmap).encode())
-
-    def _save(self, path: Path, content: bytes) -> None:
-        try:
-            with replacing(path, overwrite=True) as scratch:
-                scratch.write_bytes(content)
-        except InputError as error:
-            self._session.warned.emit(str(error))
-        else:
-            self._session.told.emit(f"Saved {path}")
+            self._session.save_bytes(path, format_bitmap(prediction.bitmap).encode())

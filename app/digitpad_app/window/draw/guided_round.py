@@ -7,11 +7,12 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QProgressBar, QSpinBox, QW
 
 from digitpad.ink.strokes import Drawing
 from digitpad.store.samples import MAX_TEXT_LENGTH
-from digitpad_app.window.dialogs import show_dialog
 from digitpad_app.window.draw.teaching import Offer
-from digitpad_app.window.history import Step
-from digitpad_app.window.state import Session
-from digitpad_app.window.widgets import STRETCH, button, column, describe, heading, plural, row
+from digitpad_app.window.kit.dialogs import show_dialog
+from digitpad_app.window.kit.widgets import STRETCH, button, column, describe, heading, row
+from digitpad_app.window.model.history import Step
+from digitpad_app.window.model.session import Session
+from digitpad_app.wording import plural
 
 _DIGITS = "0123456789"
 

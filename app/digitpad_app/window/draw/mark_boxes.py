@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
-from digitpad_app.window import theme
-from digitpad_app.window.pictures import draw_badge, rect_of
-from digitpad_app.window.state import Session
+from digitpad_app.window.kit import theme
+from digitpad_app.window.kit.pictures import draw_badge, rect_of
+from digitpad_app.window.model.session import Session
 
 _WIDEST_MARGIN = 5
 _TAG_SIDE = 20

@@ -18,12 +18,12 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from digitpad.ink.strokes import PAD_SIZE, Drawing, Stroke, backdrop_box, bridge
-from digitpad_app.window import theme
 from digitpad_app.window.draw.mark_boxes import MarkBox, mark_boxes
 from digitpad_app.window.draw.pen import Pen
-from digitpad_app.window.pictures import draw_card, ink_image, rect_of
-from digitpad_app.window.state import Session
-from digitpad_app.window.widgets import describe
+from digitpad_app.window.kit import theme
+from digitpad_app.window.kit.pictures import draw_card, ink_image, rect_of
+from digitpad_app.window.kit.widgets import describe
+from digitpad_app.window.model.session import Session
 
 _INSIDE_THE_BAND = (0.3, 0.3, -0.3, -0.3)  # soft edges that are painted twice look like beads
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QMouseEvent, QPointingDevice, QTabletEvent
 
 from digitpad.ink.strokes import PAD_SIZE, Drawing, Point, Stroke
-from digitpad_app.window.state import Session
+from digitpad_app.window.model.session import Session
 
 _ERASER_WIDTHS = 2.5
 _SHORTEST_STEP = 1.5  # pad units: closer samples add work and no shape

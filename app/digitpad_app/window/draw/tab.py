@@ -5,16 +5,24 @@ from PySide6.QtGui import QAction, QColor, QPalette, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from digitpad.ink.strokes import PAD_SIZE
-from digitpad_app.window import theme
+from digitpad_app.window.answer.prediction_view import PredictionView
 from digitpad_app.window.draw.documents import Documents
 from digitpad_app.window.draw.guided_round import GuidedRound
 from digitpad_app.window.draw.pad import Pad
 from digitpad_app.window.draw.teaching import Teacher
 from digitpad_app.window.draw.tools import DigitRow, WidthSlider
-from digitpad_app.window.notices import announce
-from digitpad_app.window.prediction_view import PredictionView
-from digitpad_app.window.state import Session
-from digitpad_app.window.widgets import STRETCH, column, flexible, label, panel, row, tool_button
+from digitpad_app.window.kit import theme
+from digitpad_app.window.kit.notices import announce
+from digitpad_app.window.kit.widgets import (
+    STRETCH,
+    column,
+    flexible,
+    label,
+    panel,
+    row,
+    tool_button,
+)
+from digitpad_app.window.model.session import Session
 
 _QUIET_BEFORE_SPEAKING_MS = 600
 _PAD_SHARE = 0.56

@@ -8,8 +8,8 @@ from digitpad.errors import InputError
 from digitpad.ink.strokes import Drawing
 from digitpad.prediction import Verdict
 from digitpad.store.samples import Removed, Sample, Store
-from digitpad_app.window.history import Step
-from digitpad_app.window.state import Session
+from digitpad_app.window.model.history import Step
+from digitpad_app.window.model.session import Session
 
 
 def is_stored(store: Store, sample: Sample | None) -> bool:

@@ -7,9 +7,9 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QSlider, QWidget
 
-from digitpad_app.window import theme
-from digitpad_app.window.state import PEN_WIDTHS, Session
-from digitpad_app.window.widgets import describe, row
+from digitpad_app.window.kit import theme
+from digitpad_app.window.kit.widgets import describe, row
+from digitpad_app.window.model.session import PEN_WIDTHS, Session
 
 
 class WidthSlider(QSlider):

@@ -11,7 +11,7 @@ from digitpad.datasets.listing import natural_order
 from digitpad.errors import InputError
 from digitpad.progress import Progress
 from digitpad.recognition.exemplars import Exemplars
-from digitpad_app.window.engine import Setup
+from digitpad_app.window.model.engine import Setup
 
 HIDDEN = "hidden"
 EXTREMES = 3

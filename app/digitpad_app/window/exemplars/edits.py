@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from digitpad.store.samples import Removed
-from digitpad_app.window.history import History, Step
-from digitpad_app.window.state import Session
-from digitpad_app.window.widgets import plural
+from digitpad_app.window.model.history import History, Step
+from digitpad_app.window.model.session import Session
+from digitpad_app.wording import plural
 
 
 class Edits:

@@ -8,18 +8,14 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from digitpad.progress import Progress
+from digitpad.store.export_formats import EXPORT_FORMATS
 from digitpad.store.saving import AlreadyExists
-from digitpad_app.window.data_sets import SET_FILES, Findings
-from digitpad_app.window.dialogs import choose_file, choose_folder, choose_target, show_dialog
-from digitpad_app.window.state import Session
-from digitpad_app.window.tasks import Worker
-from digitpad_app.window.widgets import choice_box, plural
-
-_FORMATS = {
-    "npz": "One NumPy file (.npz)",
-    "png": "A folder of PNG images, sorted by label",
-    "txt": "A folder of 32x32 text files",
-}
+from digitpad_app.window.kit.data_sets import SET_FILES, Findings
+from digitpad_app.window.kit.dialogs import choose_file, choose_folder, choose_target, show_dialog
+from digitpad_app.window.kit.widgets import choice_box
+from digitpad_app.window.model.session import Session
+from digitpad_app.window.model.tasks import Worker
+from digitpad_app.wording import plural
 
 
 class Exchange(QObject):
@@ -32,7 +28,7 @@ class Exchange(QObject):
         self.importer.failed.connect(session.warned)
 
     def ask_to_export(self) -> None:
-        formats = choice_box("Format", _FORMATS)
+        formats = choice_box("Format", EXPORT_FORMATS)
 
         def choose() -> None:
             format = formats.currentData()

@@ -3,8 +3,6 @@
 from itertools import accumulate
 
 from PySide6.QtCore import (
-    QModelIndex,
-    QPersistentModelIndex,
     QRect,
     QRectF,
     QSize,
@@ -23,18 +21,17 @@ from PySide6.QtWidgets import (
 )
 
 from digitpad.arrays import SIDE
-from digitpad_app.window import theme
 from digitpad_app.window.exemplars.catalogue import EXTREMES, Portrait
-from digitpad_app.window.pictures import bitmap_image, draw_badge, draw_card, ink_image
-from digitpad_app.window.widgets import column, describe, label, plural, row
+from digitpad_app.window.kit import theme
+from digitpad_app.window.kit.pictures import bitmap_image, draw_badge, draw_card, ink_image
+from digitpad_app.window.kit.widgets import Index, column, describe, label, row
+from digitpad_app.wording import plural
 
 _LINE = 52
 _STEP = SIDE + 6
 _COLUMNS = {"Label": 120, "Mean": 58, "Most typical": 126, "Least typical": 122}
 _WIDTH = sum(_COLUMNS.values())
 _, _MEAN, _MOST, _LEAST = accumulate(list(_COLUMNS.values())[:-1], initial=0)
-
-Index = QModelIndex | QPersistentModelIndex
 
 
 class _LinePainter(QStyledItemDelegate):

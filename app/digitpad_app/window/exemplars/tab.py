@@ -11,18 +11,15 @@ from PySide6.QtWidgets import QAbstractItemView, QComboBox, QWidget
 from digitpad.arrays import Array
 from digitpad.bitmap.bits import unpack
 from digitpad.recognition.exemplars import BUILTIN, TAUGHT
-from digitpad_app.window import theme
-from digitpad_app.window.dialogs import ask_label
+from digitpad_app.window.answer.neighbours import SOURCE_NAMES
 from digitpad_app.window.exemplars.catalogue import HIDDEN, Catalogue, Portrait, by_typicality
 from digitpad_app.window.exemplars.edits import Edits
 from digitpad_app.window.exemplars.portraits import PortraitsView
-from digitpad_app.window.history import History
-from digitpad_app.window.neighbours import SOURCE_NAMES
-from digitpad_app.window.state import Session
-from digitpad_app.window.tasks import Worker
-from digitpad_app.window.tile import Tile
-from digitpad_app.window.tiles import TileView
-from digitpad_app.window.widgets import (
+from digitpad_app.window.kit import theme
+from digitpad_app.window.kit.dialogs import ask_label
+from digitpad_app.window.kit.tile import Tile
+from digitpad_app.window.kit.tiles import TileView
+from digitpad_app.window.kit.widgets import (
     bind_keys,
     button,
     choice_box,
@@ -30,10 +27,13 @@ from digitpad_app.window.widgets import (
     describe,
     flexible,
     label,
-    plural,
     row,
     tool_button,
 )
+from digitpad_app.window.model.history import History
+from digitpad_app.window.model.session import Session
+from digitpad_app.window.model.tasks import Worker
+from digitpad_app.wording import plural
 
 _ORDERS = {"": "As stored", "most": "Most typical first", "least": "Least typical first"}
 _MOST_AT_ONCE = 200

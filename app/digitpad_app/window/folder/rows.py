@@ -8,10 +8,10 @@ from pathlib import Path
 
 from digitpad.bitmap.bits import pack
 from digitpad.errors import InputError
-from digitpad.ink.strokes import drawing_of
+from digitpad.ink.raster import drawing_of
 from digitpad.prediction import Prediction, Verdict
 from digitpad.progress import Progress
-from digitpad_app.window.engine import Answer, Setup, shown_digit
+from digitpad_app.window.model.engine import Answer, Setup, shown_digit
 
 ERROR = "error"
 

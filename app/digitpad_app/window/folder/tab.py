@@ -8,15 +8,12 @@ from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QHeaderView, QTableV
 
 from digitpad.progress import Progress
 from digitpad.store.spreadsheet import write_csv
-from digitpad_app.window import theme
-from digitpad_app.window.dialogs import choose_target
-from digitpad_app.window.engine import Answer
+from digitpad_app.window.answer.prediction_view import PredictionView
 from digitpad_app.window.folder.rows import Row, read_page, read_rows
 from digitpad_app.window.folder.table import CORRECTION, FILE, THUMBNAIL, FolderTable
-from digitpad_app.window.prediction_view import PredictionView
-from digitpad_app.window.state import Session
-from digitpad_app.window.tasks import Worker
-from digitpad_app.window.widgets import (
+from digitpad_app.window.kit import theme
+from digitpad_app.window.kit.dialogs import choose_target
+from digitpad_app.window.kit.widgets import (
     ProgressRow,
     bind_keys,
     button,
@@ -24,9 +21,12 @@ from digitpad_app.window.widgets import (
     describe,
     flexible,
     label,
-    plural,
     row,
 )
+from digitpad_app.window.model.engine import Answer
+from digitpad_app.window.model.session import Session
+from digitpad_app.window.model.tasks import Worker
+from digitpad_app.wording import plural
 
 _HINT = "A digit key corrects the row. F2 types more, and Enter opens it on the pad."
 

@@ -5,23 +5,23 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from digitpad.bitmap.bits import unpack
 from digitpad.datasets.listing import natural_order
-from digitpad_app.window.answer_view import percent, verdict_colour
+from digitpad_app.window.answer.card import verdict_colour
 from digitpad_app.window.folder.rows import Row
-from digitpad_app.window.history import History, Step
-from digitpad_app.window.pictures import pixmap
-from digitpad_app.window.widgets import tooltip
+from digitpad_app.window.kit.pictures import pixmap
+from digitpad_app.window.kit.widgets import Index, tooltip
+from digitpad_app.window.model.history import History, Step
+from digitpad_app.wording import percent
 
 HEADERS = ("File", "Answer", "Verdict", "Confidence", "Correction")
 FILE, ANSWER, VERDICT, CONFIDENCE, CORRECTION = range(len(HEADERS))
 THUMBNAIL = 32
 
-Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
 

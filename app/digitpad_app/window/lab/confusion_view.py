@@ -2,29 +2,29 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
 from digitpad.lab.outcome import Outcome, Shown
 from digitpad.recognition.scores import Scores
 from digitpad.store.spreadsheet import Rows
-from digitpad_app.window import theme
-from digitpad_app.window.lab.plots import see_through
-from digitpad_app.window.neighbours import distance_text
-from digitpad_app.window.tile import Tile
-from digitpad_app.window.tiles import TileView
-from digitpad_app.window.widgets import (
+from digitpad_app.window.answer.neighbours import distance_text
+from digitpad_app.window.kit import theme
+from digitpad_app.window.kit.tile import Tile
+from digitpad_app.window.kit.tiles import TileView
+from digitpad_app.window.kit.widgets import (
+    Index,
     button,
     column,
     describe,
     heading,
     label,
-    plural,
     row,
     tooltip,
 )
+from digitpad_app.window.lab.plots import see_through
+from digitpad_app.wording import plural
 
-Index = QModelIndex | QPersistentModelIndex
 _ROLE = Qt.ItemDataRole
 _NO_PARENT = QModelIndex()
 _WIDEST_MATRIX = 440

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
     QSpinBox,
 )
 
-from digitpad_app.window import theme
-from digitpad_app.window.widgets import describe, panel, tooltip
+from digitpad_app.window.kit import theme
+from digitpad_app.window.kit.widgets import describe, panel, tooltip
 
 
 def number_box(name: str, low: int, high: int, value: int, help_text: str = "") -> QSpinBox:

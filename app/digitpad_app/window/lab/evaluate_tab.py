@@ -12,15 +12,10 @@ from digitpad.errors import InputError
 from digitpad.lab.catalogue import EXPERIMENTS, run_experiment
 from digitpad.lab.report import Report
 from digitpad.progress import Progress
-from digitpad_app.window import theme
-from digitpad_app.window.data_sets import SET_FILES
-from digitpad_app.window.dialogs import choose_file, choose_folder
-from digitpad_app.window.lab.controls import SidePanel, check_box
-from digitpad_app.window.lab.report_view import ReportView
-from digitpad_app.window.lab.study_form import StudyForm
-from digitpad_app.window.state import Session
-from digitpad_app.window.tasks import Worker
-from digitpad_app.window.widgets import (
+from digitpad_app.window.kit import theme
+from digitpad_app.window.kit.data_sets import SET_FILES
+from digitpad_app.window.kit.dialogs import choose_file, choose_folder
+from digitpad_app.window.kit.widgets import (
     STRETCH,
     ProgressRow,
     button,
@@ -28,9 +23,14 @@ from digitpad_app.window.widgets import (
     column,
     heading,
     label,
-    plural,
     row,
 )
+from digitpad_app.window.lab.controls import SidePanel, check_box
+from digitpad_app.window.lab.report_view import ReportView
+from digitpad_app.window.lab.study_form import StudyForm
+from digitpad_app.window.model.session import Session
+from digitpad_app.window.model.tasks import Worker
+from digitpad_app.wording import plural
 
 if TYPE_CHECKING:
     from digitpad.datasets.part import DataSet

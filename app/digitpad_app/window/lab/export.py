@@ -6,12 +6,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
-from digitpad.errors import InputError
-from digitpad.store.saving import replacing
 from digitpad.store.spreadsheet import Rows, write_csv
-from digitpad_app.window.dialogs import choose_target
-from digitpad_app.window.state import Session
-from digitpad_app.window.widgets import describe
+from digitpad_app.window.kit.dialogs import choose_target
+from digitpad_app.window.kit.pictures import png_of
+from digitpad_app.window.kit.widgets import describe
+from digitpad_app.window.model.session import Session
 
 
 class ExportButton(QPushButton):
@@ -34,25 +33,10 @@ class ExportButton(QPushButton):
         self.menu().addAction(text, partial(choose_target, self, "Export", file_name, write))
 
     def save_picture(self, path: Path) -> None:
-        def write() -> None:
-            with replacing(path, overwrite=True) as scratch:
-                if not self._view()[0].grab().save(str(scratch), "PNG"):
-                    raise InputError(f"{path}: cannot be written")
-
-        save(self._session, path, write)
+        self._session.save_bytes(path, png_of(self._view()[0].grab().toImage()))
 
     def save_data(self, path: Path) -> None:
         self._save_rows(path, self._view()[1])
 
     def _save_rows(self, path: Path, rows: Rows) -> None:
-        save(self._session, path, partial(write_csv, path, rows, overwrite=True))
-
-
-def save(session: Session, path: Path, write: Callable[[], None]) -> None:
-    """Tell the user how it went. The file dialog has already asked about overwriting."""
-    try:
-        write()
-    except InputError as error:
-        session.warned.emit(str(error))
-    else:
-        session.told.emit(f"Saved {path}")
+        self._session.save(path, partial(write_csv, path, rows, overwrite=True))

@@ -8,14 +8,10 @@ from PySide6.QtWidgets import QWidget
 
 from digitpad.features.metrics import METRICS
 from digitpad.progress import Progress
-from digitpad_app.window import theme
+from digitpad_app.window.answer.neighbours import NeighboursView
 from digitpad_app.window.draw.pad import Pad
-from digitpad_app.window.lab.export import ExportButton
-from digitpad_app.window.lab.map_view import MapView
-from digitpad_app.window.neighbours import NeighboursView
-from digitpad_app.window.state import Session
-from digitpad_app.window.tasks import Worker
-from digitpad_app.window.widgets import (
+from digitpad_app.window.kit import theme
+from digitpad_app.window.kit.widgets import (
     STRETCH,
     ProgressRow,
     button,
@@ -26,6 +22,10 @@ from digitpad_app.window.widgets import (
     panel,
     row,
 )
+from digitpad_app.window.lab.export import ExportButton
+from digitpad_app.window.lab.map_view import MapView
+from digitpad_app.window.model.session import Session
+from digitpad_app.window.model.tasks import Worker
 
 if TYPE_CHECKING:
     from digitpad.lab.atlas import Atlas

@@ -11,11 +11,11 @@ from digitpad.arrays import Array
 from digitpad.bitmap.bits import unpack
 from digitpad.prediction import Prediction
 from digitpad.store.spreadsheet import Rows
-from digitpad_app.window import theme
+from digitpad_app.window.kit import theme
+from digitpad_app.window.kit.pictures import pixmap
+from digitpad_app.window.kit.widgets import column, label
 from digitpad_app.window.lab.marks import STAR_SIZE, curve, scatter, show_points, show_spokes
 from digitpad_app.window.lab.plots import Canvas, line_pen, see_through
-from digitpad_app.window.pictures import pixmap
-from digitpad_app.window.widgets import column, label
 
 if TYPE_CHECKING:
     from digitpad.lab.atlas import Atlas

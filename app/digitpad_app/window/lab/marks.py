@@ -8,7 +8,7 @@ import pyqtgraph as pg
 from PySide6.QtGui import QColor
 
 from digitpad.arrays import Array
-from digitpad_app.window import theme
+from digitpad_app.window.kit import theme
 from digitpad_app.window.lab.plots import line_pen, see_through
 
 STAR_SIZE = 24

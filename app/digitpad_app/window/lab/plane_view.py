@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter
 from digitpad.arrays import Array
 from digitpad.lab.playground.points import CLASSES, Place, Points, View
 from digitpad.store.spreadsheet import Rows
-from digitpad_app.window import theme
+from digitpad_app.window.kit import theme
 from digitpad_app.window.lab.marks import STAR_SIZE, curve, scatter, show_points, show_spokes
 from digitpad_app.window.lab.plots import Canvas, line_pen, see_through
 

@@ -12,15 +12,8 @@ from digitpad.lab.playground.points import EXAMPLES, Place, Points, no_points
 from digitpad.lab.playground.rule import Rule
 from digitpad.lab.report import Plot
 from digitpad.progress import Progress
-from digitpad_app.window import theme
-from digitpad_app.window.lab.controls import SidePanel
-from digitpad_app.window.lab.export import ExportButton
-from digitpad_app.window.lab.plane_view import PlaneView, WarpView, class_colours
-from digitpad_app.window.lab.plots import LinePlot
-from digitpad_app.window.lab.rule_form import RuleForm
-from digitpad_app.window.state import Session
-from digitpad_app.window.tasks import Worker
-from digitpad_app.window.widgets import (
+from digitpad_app.window.kit import theme
+from digitpad_app.window.kit.widgets import (
     STRETCH,
     button,
     choice_box,
@@ -31,6 +24,13 @@ from digitpad_app.window.widgets import (
     panel,
     row,
 )
+from digitpad_app.window.lab.controls import SidePanel
+from digitpad_app.window.lab.export import ExportButton
+from digitpad_app.window.lab.plane_view import PlaneView, WarpView, class_colours
+from digitpad_app.window.lab.plots import LinePlot
+from digitpad_app.window.lab.rule_form import RuleForm
+from digitpad_app.window.model.session import Session
+from digitpad_app.window.model.tasks import Worker
 
 if TYPE_CHECKING:
     from digitpad.lab.playground.scene import Answer, Scene

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QWidget
 
 from digitpad.lab.report import Line, Plot
 from digitpad.store.spreadsheet import Rows
-from digitpad_app.window import theme
-from digitpad_app.window.widgets import column, describe
+from digitpad_app.window.kit import theme
+from digitpad_app.window.kit.widgets import column, describe
 
 # The digits' colours, those that stand out on both light and dark paper first.
 _LINE_COLOURS = (7, 1, 2, 4, 0, 6, 5, 8, 3, 9)

@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
 
 from digitpad.lab.report import Report
 from digitpad.store.spreadsheet import Rows
-from digitpad_app.window.dialogs import choose_target
+from digitpad_app.window.kit.dialogs import choose_target
+from digitpad_app.window.kit.widgets import button, column, describe, heading, label, row
 from digitpad_app.window.lab.confusion_view import ConfusionView
-from digitpad_app.window.lab.export import ExportButton, save
+from digitpad_app.window.lab.export import ExportButton
 from digitpad_app.window.lab.plots import LinePlot
 from digitpad_app.window.lab.tables import GalleryView, TableView
-from digitpad_app.window.state import Session
-from digitpad_app.window.widgets import button, column, describe, heading, label, row
+from digitpad_app.window.model.session import Session
 
 _MOST_ROWS_BELOW = 6
 """A longer table gets a page of its own."""
@@ -93,4 +93,4 @@ class ReportView(QWidget):
             self.report.save_exemplars(path, overwrite=True)
             self._session.set_train(self.report.exemplars, path.absolute())
 
-        save(self._session, path, write)
+        self._session.save(path, write)

@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from digitpad.lab.playground.rule import MAX_WIDTH, MODELS, Rule
 from digitpad.recognition.settings import MAX_K
+from digitpad.search.vote import VOTES
+from digitpad_app.window.kit.widgets import choice_box, describe, row
 from digitpad_app.window.lab.controls import check_box, form, number_box
-from digitpad_app.window.settings_panel import VOTE_NAMES
-from digitpad_app.window.widgets import choice_box, describe, row
 
 _POWERS = {"1": "1: Manhattan", "2": "2: Euclidean", "inf": "∞: Chebyshev"}
 _HELP = {
@@ -34,7 +34,7 @@ class RuleForm(QWidget):
         self.k.valueChanged.connect(self.k_slider.setValue)
         self.p = choice_box("Distance, p", _POWERS, _HELP["p"])
         self.p.setCurrentIndex(self.p.findData(f"{Rule.p:g}"))
-        self.vote = choice_box("Vote", VOTE_NAMES)
+        self.vote = choice_box("Vote", VOTES)
         self.vote.setCurrentIndex(self.vote.findData(Rule.vote))
         self.units = number_box("Hidden units", 1, MAX_WIDTH, Rule.width, _HELP["width"])
         self.relu = check_box("ReLU activation", _HELP["relu"])

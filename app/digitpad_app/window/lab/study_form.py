@@ -9,8 +9,8 @@ from digitpad.features.metrics import METRICS
 from digitpad.lab.catalogue import Experiment
 from digitpad.lab.options import BITMAP, FEATURES, MAX_FOLDS, SPLITS, Options
 from digitpad.recognition.settings import MAX_K, Settings
+from digitpad_app.window.kit.widgets import choice_box
 from digitpad_app.window.lab.controls import SeveralBox, check_box, form, number_box
-from digitpad_app.window.widgets import choice_box
 
 _MOST_SAMPLES = 9_999_999
 _HELP = {

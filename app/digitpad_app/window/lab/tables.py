@@ -11,9 +11,9 @@ from PySide6.QtWidgets import (
 
 from digitpad.lab.report import Gallery, Table
 from digitpad.store.spreadsheet import Rows
-from digitpad_app.window.tile import Tile
-from digitpad_app.window.tiles import TileView
-from digitpad_app.window.widgets import column, describe, label
+from digitpad_app.window.kit.tile import Tile
+from digitpad_app.window.kit.tiles import TileView
+from digitpad_app.window.kit.widgets import column, describe, label
 
 
 class TableView(QTableWidget):

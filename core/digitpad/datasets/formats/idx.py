@@ -14,7 +14,7 @@ from digitpad.datasets.members import Member, read_up_to
 from digitpad.datasets.part import Part
 from digitpad.datasets.sections import Section
 from digitpad.errors import InputError
-from digitpad.ink.decode import IMAGE_SUFFIXES
+from digitpad.ink.suffixes import IMAGE_SUFFIXES
 from digitpad.progress import Progress
 
 _TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}

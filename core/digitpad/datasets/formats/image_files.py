@@ -20,9 +20,10 @@ from digitpad.datasets.part import Part
 from digitpad.datasets.pictures import Bits, Normalised, Picture, Pixels
 from digitpad.datasets.sections import Section, Unlabelled
 from digitpad.errors import InputError
-from digitpad.ink.decode import IMAGE_SUFFIXES, MAX_TEXT_BYTES, decode
+from digitpad.ink.decode import MAX_TEXT_BYTES, decode
 from digitpad.ink.extract import extract_ink
 from digitpad.ink.pixels import plain_image
+from digitpad.ink.suffixes import IMAGE_SUFFIXES
 from digitpad.ink.text_bitmap import holds_rows
 from digitpad.progress import Progress
 

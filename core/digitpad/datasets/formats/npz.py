@@ -19,7 +19,7 @@ from digitpad.datasets.part import Part
 from digitpad.datasets.pictures import Normalised, as_images
 from digitpad.datasets.sections import Section, Unlabelled
 from digitpad.errors import InputError
-from digitpad.ink.decode import IMAGE_SUFFIXES
+from digitpad.ink.suffixes import IMAGE_SUFFIXES
 from digitpad.progress import Progress
 
 _FIRST_ENTRY = re.compile(rb"PK\x03\x04.{26}\w+\.npy", re.DOTALL)

@@ -17,7 +17,7 @@ from digitpad.datasets.members import Member
 from digitpad.datasets.part import Part
 from digitpad.datasets.sections import Section
 from digitpad.errors import InputError
-from digitpad.ink.decode import IMAGE_SUFFIXES
+from digitpad.ink.suffixes import IMAGE_SUFFIXES
 from digitpad.progress import Progress
 
 _SEPARATORS = "\t;|,"

@@ -14,8 +14,9 @@ from digitpad.datasets.listing import Listing
 from digitpad.datasets.members import Member
 from digitpad.datasets.part import Part
 from digitpad.datasets.sections import Section
-from digitpad.ink.decode import IMAGE_SUFFIXES
-from digitpad.ink.strokes import Drawing, Stroke, rasterise
+from digitpad.ink.raster import rasterise
+from digitpad.ink.strokes import Drawing, Stroke
+from digitpad.ink.suffixes import IMAGE_SUFFIXES
 from digitpad.progress import Progress
 
 _SIGNATURE = re.compile(rb"(?:^|[\r\n])\s?\.PEN_DOWN", re.IGNORECASE)

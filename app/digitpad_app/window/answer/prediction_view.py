@@ -1,0 +1,126 @@
+"""A prediction with all its reasons: bitmap, answer, votes and neighbours."""
+
+from html import escape
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from digitpad.bitmap.overlay import differences
+from digitpad.prediction import Neighbour, Prediction, Verdict
+from digitpad_app.window.answer.bitmap_view import ONLY_DRAWING, ONLY_NEIGHBOUR, BitmapView
+from digitpad_app.window.answer.card import AnswerView, verdict_words
+from digitpad_app.window.answer.neighbours import NeighboursView
+from digitpad_app.window.kit import theme
+from digitpad_app.window.kit.widgets import STRETCH, column, flexible, heading, label, row
+from digitpad_app.window.model import libraries
+from digitpad_app.window.model.engine import Answer, shown_digit
+from digitpad_app.window.model.tasks import Worker
+from digitpad_app.wording import plural
+
+if TYPE_CHECKING:
+    from digitpad_app.window.answer.votes import VotesChart
+
+
+class PredictionView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.prediction: Prediction | None = None
+        self.bitmap = BitmapView()
+        self.answer = AnswerView()
+        self.answer.setFixedHeight(self.bitmap.height())
+        self.votes: VotesChart | None = None
+        self.neighbours = NeighboursView()
+        self.neighbours.chosen.connect(self._show_overlay)
+        self.unit = flexible(label(muted=True))
+        self.unit.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.note = flexible(label(muted=True), lines=2)
+        self.note.setTextFormat(Qt.TextFormat.RichText)
+
+        top = row(column(heading("What it sees"), self.bitmap, STRETCH))
+        top.addLayout(column(heading("Answer and votes"), self.answer, STRETCH), 1)
+        top.setSpacing(theme.SPACING)
+        layout = column(top)
+        layout.addSpacing(6)
+        layout.addLayout(row(heading("Nearest exemplars"), self.unit))
+        layout.addWidget(self.neighbours, 1)
+        layout.addWidget(self.note)
+        self.setLayout(layout)
+        self._importer = Worker(self)
+
+    def load_chart(self) -> None:
+        """pyqtgraph takes as long to import as Qt, so the chart comes when it is ready."""
+        if not self.votes and not self._importer.busy:
+            self._importer.run(lambda _: libraries.load(libraries.PLOTS), self._add_chart)
+
+    def _add_chart(self, _: object) -> None:
+        from digitpad_app.window.answer.votes import VotesChart
+
+        self.votes = VotesChart()
+        self.answer.setLayout(column(self.votes))
+        self.votes.show_votes(self.prediction.votes if self.prediction else {})
+
+    def show_prediction(self, prediction: Prediction | None, unit: str) -> None:
+        """`unit` is that of the settings which made the prediction."""
+        self.load_chart()
+        self._show_reasons(prediction, unit)
+        if prediction is None:
+            self.answer.show_answer("", "")
+        else:
+            text = shown_digit(prediction)
+            self.answer.show_answer(text, *verdict_words(prediction), prediction.verdict)
+
+    def show_answer(self, answer: Answer, selected: int, if_empty: str) -> None:
+        """A digit or a whole number, with the reasons for the selected symbol."""
+        symbol = answer.symbols[selected] if answer.symbols else None
+        prediction = symbol.prediction if symbol else None
+        self._show_reasons(prediction, answer.setup.settings.unit)
+        headline, remark = verdict_words(prediction) if prediction else ("", "")
+        if symbol is None:
+            self.answer.show_answer("", "", if_empty)
+        elif answer.provisional and answer.text == "?":  # every digit begins as no digit
+            self.answer.show_answer("", "Keep going…")
+        elif prediction and len(answer.symbols) == 1:
+            self.answer.show_answer(answer.text, headline, remark, prediction.verdict)
+        else:
+            verdict = Verdict.UNSURE if answer.doubts else Verdict.SURE
+            whole = f"{verdict} of {plural(answer.doubts, 'mark')}" if answer.doubts else verdict
+            part = ", ".join(filter(None, (f"{symbol.text}: {headline}", remark)))
+            self.answer.show_answer(answer.text, whole, part if prediction else "", verdict)
+
+    def show_problem(self, message: str) -> None:
+        self._show_reasons(None, "")
+        self.answer.show_answer("", "cannot be read", "", Verdict.NOT_A_DIGIT)
+        self.note.setText(escape(message))
+
+    def _show_reasons(self, prediction: Prediction | None, unit: str) -> None:
+        self.prediction = prediction
+        neighbours = prediction.neighbours if prediction else ()
+        self.unit.setText(f"distance in {unit}" if neighbours else "")
+        self.neighbours.show_neighbours(neighbours, unit)
+        if not self.neighbours.selected_rows():
+            self._show_overlay(None)
+        if self.votes:
+            self.votes.show_votes(prediction.votes if prediction else {})
+
+    def _show_overlay(self, neighbour: Neighbour | None) -> None:
+        prediction = self.prediction
+        bitmap = prediction.bitmap if prediction else None
+        self.bitmap.show_bitmap(bitmap, neighbour.bitmap if neighbour else None)
+        if prediction is None or not prediction.neighbours:
+            note = ""
+        elif neighbour:
+            ours, theirs = differences(prediction.bitmap, neighbour.bitmap)
+            note = (
+                f"{ours + theirs} pixels differ: {_swatch(ONLY_DRAWING)}{ours} only in the "
+                f"drawing, {_swatch(ONLY_NEIGHBOUR)}{theirs} only in the neighbour."
+            )
+        elif any(each.source == "taught" for each in prediction.neighbours):
+            note = "Distances to your own samples are multiplied by the factor shown."
+        else:
+            note = "Select a neighbour to see where it differs."
+        self.note.setText(note)
+
+
+def _swatch(colour: str) -> str:
+    return f'<span style="color:{colour}">■</span>&nbsp;'

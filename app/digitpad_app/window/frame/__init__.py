@@ -1,0 +1,1 @@
+"""What surrounds the tabs: menus, settings, opening files, and what is remembered."""

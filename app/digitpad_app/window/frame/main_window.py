@@ -1,0 +1,232 @@
+"""The frame around the tabs: menus, settings, notices, and what is remembered."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QIcon,
+    QPaintEvent,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QMainWindow, QWidget
+
+from digitpad.errors import InputError
+from digitpad_app.window.draw.tab import DrawTab
+from digitpad_app.window.exemplars.exchange import Exchange
+from digitpad_app.window.frame.about import ICON
+from digitpad_app.window.frame.menus import Menus
+from digitpad_app.window.frame.opener import Opener
+from digitpad_app.window.frame.pages import DRAW, FOLDER, Pages
+from digitpad_app.window.frame.preferences import Preferences
+from digitpad_app.window.frame.settings_panel import SettingsPanel
+from digitpad_app.window.kit import theme
+from digitpad_app.window.kit.dialogs import show_dialog
+from digitpad_app.window.kit.notices import Banner, announce
+from digitpad_app.window.kit.widgets import ProgressRow, panel, row, tool_button
+from digitpad_app.window.model.history import History
+from digitpad_app.window.model.session import Session
+from digitpad_app.window.model.tasks import Worker
+
+_STATUS_MS = 8000
+_SAVE_AFTER_MS = 1000
+_LONGEST_TITLE = 40
+_FRAME = QSize(2, 26)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.preferences: Preferences = Preferences.load()
+        theme.apply(self.preferences.theme)
+        self.session: Session = Session(self, self.preferences.settings)
+        self.session.set_pen(self.preferences.pen_width, erasing=False)
+        self.menus: Menus = Menus(self)
+        self.pages: Pages = Pages(self.session, self.menus.actions)
+        self.draw: DrawTab = self.pages.page_widget(DRAW)
+        self.settings_panel = SettingsPanel(self.session)
+        self.banner = Banner(self)
+        self.opener: Opener = Opener(self.pages, self.session, self.draw.documents)
+        self.exchange: Exchange = Exchange(self, self.session)
+        self._save_timer = QTimer(self, singleShot=True, interval=_SAVE_AFTER_MS)
+        self._painted = self._closing = False
+        self._lay_out()
+        self._connect()
+        self.menus.attach()
+        self._show_page()
+        self._follow_answer()
+        self.draw.setFocus()
+
+    def _lay_out(self) -> None:
+        self.setWindowIcon(QIcon(str(ICON)))
+        self.setAcceptDrops(True)
+        corner = row(tool_button(self.menus.actions["settings"]))
+        corner.setContentsMargins(0, 2, theme.SPACING, 3)
+        holder = QWidget()
+        holder.setLayout(corner)
+        self.pages.setCornerWidget(holder)
+        body = row(self.pages, self.settings_panel)
+        body.setSpacing(0)
+        self.setCentralWidget(panel(body))
+        self.statusBar().setSizeGripEnabled(False)
+        self.statusBar().setFixedHeight(self.fontMetrics().height() + 14)
+        for worker in (self.draw.documents.loader, self.exchange.importer):
+            self.statusBar().addPermanentWidget(ProgressRow(worker))
+        self.resize(QSize(1280, 700).boundedTo(self.screen().availableSize() - _FRAME))
+        self.restoreGeometry(QByteArray.fromHex(self.preferences.geometry.encode(errors="ignore")))
+
+    def _connect(self) -> None:
+        session = self.session
+        for signal in (session.pen_changed, self.draw.round.changed):
+            signal.connect(self.menus.refresh)
+        for signal in (session.settings_changed, session.pen_changed):
+            signal.connect(self._save_timer.start)
+        session.train_changed.connect(self._remember_train)
+        session.answer_changed.connect(self._follow_answer)
+        session.told.connect(self._tell)
+        session.warned.connect(self.banner.warn)
+        session.store_writer.busy_changed.connect(self._close_if_saved)
+        self.pages.state_changed.connect(self._show_page)
+        self.draw.teacher.noted.connect(self._tell_unless_drawing)
+        for retry in (session.settings_changed, self.opener.started):
+            retry.connect(self.banner.hide)
+        self.opener.used.connect(self._remember_path)
+        self.exchange.forgot_all.connect(self._forget_histories)
+        self._save_timer.timeout.connect(self._save_preferences)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """The pad is on screen before any thread competes with it."""
+        super().paintEvent(event)
+        if not self._painted:
+            self._painted = True
+            QTimer.singleShot(0, self, self._start)
+
+    def _start(self) -> None:
+        if not self.isVisible():  # closed already
+            return
+        if self.preferences.train:
+            self.session.set_train(Path(self.preferences.train))
+        self.session.answer_changed.connect(self._load_chart)
+        self.session.start()
+
+    def _load_chart(self) -> None:
+        """The first answer comes before the chart."""
+        if not self.session.waiting:
+            self.draw.view.load_chart()
+
+    def press_digit(self, digit: str) -> None:
+        widget = self.pages.widgets.get(self.pages.current)
+        if self.pages.current.has_pad and not self.draw.round.wanted:
+            self.draw.teacher.teach(digit)
+        elif widget and hasattr(widget, "press_digit"):
+            widget.press_digit(digit)
+
+    def propose_round(self) -> None:
+        self.pages.turn_to(DRAW)
+        self.draw.round.propose()
+
+    def copy_answer(self) -> None:
+        QGuiApplication.clipboard().setText(self.session.answer.text)
+        self._tell("The answer is copied.")
+
+    def toggle_settings(self) -> None:
+        self.preferences.settings_shown = not self.preferences.settings_shown
+        self._show_page()
+
+    def set_theme(self, choice: str) -> None:
+        self.preferences.theme = choice
+        theme.apply(choice)
+        self._save_timer.start()
+
+    def _follow_system_theme(self) -> None:
+        theme.apply(self.preferences.theme)
+
+    def _show_page(self) -> None:
+        shown = self.preferences.settings_shown and self.pages.current.has_settings
+        self.settings_panel.setVisible(shown)
+        self.menus.refresh()
+
+    def _follow_answer(self) -> None:
+        if not self.session.answer.provisional:  # the pen is moving, so no menu is open
+            self.menus.refresh()
+        text = self.session.answer.text.replace("\n", " ").replace("[*]", "[*][*]")
+        self.setWindowTitle(f"{text[:_LONGEST_TITLE]} - digitpad" if text else "digitpad")
+
+    def _tell(self, text: str) -> None:
+        self.statusBar().showMessage(text, _STATUS_MS)
+        announce(self, text)
+
+    def _tell_unless_drawing(self, text: str) -> None:
+        if self.pages.current is not DRAW:
+            self._tell(text)
+
+    def _forget_histories(self) -> None:
+        """No undo or redo may bring back what was to be forgotten."""
+        self.session.history.forget()
+        self.draw.teacher.forget()
+        for page, widget in self.pages.widgets.items():
+            if page is not FOLDER and isinstance(history := getattr(widget, "history", 0), History):
+                history.forget()
+
+    def _remember_path(self, path: str) -> None:
+        self.preferences.remember(path)
+        self.menus.refresh()
+        self._save_timer.start()
+
+    def _remember_train(self) -> None:
+        self.preferences.train = str(self.session.train_path or "")
+        self._save_timer.start()
+
+    def _save_preferences(self) -> None:
+        preferences = self.preferences
+        preferences.settings, preferences.pen_width = self.session.settings, self.session.pen_width
+        preferences.geometry = bytes(self.saveGeometry().data()).hex()
+        try:
+            preferences.save()
+        except InputError as error:
+            self._tell(f"The settings are not remembered: {error}")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.banner.place()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasImage():
+            self._accept_as_copy(event)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self._accept_as_copy(event)
+        self.opener.take(event.mimeData())
+
+    def _accept_as_copy(self, event: QDropEvent) -> None:
+        """After a move, the file manager would delete the original."""
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        folder = self.pages.widgets.get(FOLDER)
+        if folder and folder.model.unexported and not self._closing:
+            event.ignore()
+            question = "The Folder tab has corrections that were not exported. Quit and lose them?"
+            then = self._close_anyway
+            show_dialog(self, "Quit?", question, action="Quit", then=then, dangerous=True)
+        elif self.session.store_writer.busy:
+            event.ignore()
+            self._closing = True
+            self._tell("Saving your samples…")
+        else:
+            self._save_preferences()
+            self.session.stop()
+            for worker in self.findChildren(Worker):
+                worker.cancel()
+
+    def _close_anyway(self) -> None:
+        self._closing = True
+        self._close_if_saved()
+
+    def _close_if_saved(self) -> None:
+        if self._closing and not self.session.store_writer.busy:
+            QTimer.singleShot(0, self, self.close)

@@ -1,0 +1,76 @@
+"""Whatever is chosen, dropped or pasted goes to the part of the window that can show it."""
+
+import os
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QObject, Signal
+from PySide6.QtGui import QGuiApplication, QImage
+
+from digitpad.ink.suffixes import IMAGE_SUFFIXES
+from digitpad.ink.text_bitmap import holds_rows
+from digitpad_app.window.draw.documents import Documents, Page
+from digitpad_app.window.frame.pages import DRAW, FOLDER, Pages
+from digitpad_app.window.kit.data_sets import SET_SUFFIXES, offer_data_set
+from digitpad_app.window.kit.dialogs import choose_file, choose_folder
+from digitpad_app.window.model.session import Session
+
+
+class Opener(QObject):
+    started = Signal()
+    used = Signal(str)
+    """A path that belongs among the recent ones."""
+
+    def __init__(self, pages: Pages, session: Session, documents: Documents) -> None:
+        super().__init__(pages)
+        self._pages, self._session, self._documents = pages, session, documents
+        documents.opened.connect(self._show_image)
+        pages.built.connect(self._connect_folder)
+
+    def choose_image(self) -> None:
+        patterns = " ".join(f"*{suffix}" for suffix in sorted({*IMAGE_SUFFIXES, ".txt"}))
+        choose_file(self._pages, "Open an image", f"Images ({patterns})", self._open_one)
+
+    def choose_folder(self) -> None:
+        choose_folder(self._pages, "Open a folder of images", self._open_one)
+
+    def _open_one(self, path: Path) -> None:
+        self.open([path])
+
+    def open(self, paths: list[Path]) -> None:
+        self.started.emit()
+        paths = [path.absolute() for path in paths]
+        if len(paths) > 1 or os.path.isdir(paths[0]):  # noqa: PTH112 (this one never raises)
+            self._pages.turn_to(FOLDER).open(paths)
+            if len(paths) == 1:
+                self.used.emit(str(paths[0]))
+        elif paths[0].name.lower().endswith(SET_SUFFIXES):
+            offer_data_set(self._pages, self._session, paths[0])
+        else:
+            self._documents.open(paths[0])
+
+    def paste(self) -> None:
+        self.take(QGuiApplication.clipboard().mimeData())
+
+    def take(self, data: QMimeData | None) -> None:
+        """Files come before pixels: a file manager offers its icon as the image."""
+        self.started.emit()
+        files = [url.toLocalFile() for url in data.urls() if url.isLocalFile()] if data else []
+        if files:
+            self.open([Path(file) for file in files])
+        elif data and data.hasImage() and not (image := QImage(data.imageData())).isNull():
+            self._documents.open_image(image)
+        elif data and holds_rows(data.text()):
+            self._documents.open_text(data.text())
+        elif data and data.hasUrls():
+            self._session.warned.emit("That is a link. Save or copy the picture itself.")
+        else:
+            self._session.warned.emit("That holds no image. Copy a picture or an image file first.")
+
+    def _show_image(self, page: Page) -> None:
+        self._pages.turn_to(DRAW)
+        if page.path:
+            self.used.emit(str(page.path))
+
+    def _connect_folder(self, page: object) -> None:
+        if page is FOLDER:
+            self._pages.widgets[FOLDER].row_opened.connect(self._documents.open)

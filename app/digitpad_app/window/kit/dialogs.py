@@ -1,0 +1,92 @@
+"""Questions to the user. None blocks: each calls back, so background work goes on reporting."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QLayout,
+    QLineEdit,
+    QWidget,
+)
+
+from digitpad.store.samples import MAX_TEXT_LENGTH
+from digitpad_app.window.kit import theme
+from digitpad_app.window.kit.widgets import column, describe, label
+
+_Button = QDialogButtonBox.StandardButton
+
+
+def _open(dialog: QDialog) -> None:
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()
+
+
+def show_dialog(
+    parent: QWidget,
+    title: str,
+    *parts: str | QWidget | QLayout,
+    action: str = "",
+    then: Callable[[], object] | None = None,
+    dangerous: bool = False,
+) -> QDialog:
+    """Paragraphs and widgets above Close, or above Cancel and an `action` that calls `then`."""
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setMinimumWidth(420)
+    buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel if then else _Button.Close)
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    content = (label(part, wrap=True) if isinstance(part, str) else part for part in parts)
+    layout = column(*content, buttons)
+    layout.setSpacing(theme.SPACING)
+    layout.setContentsMargins(16, 16, 16, 16)
+    dialog.setLayout(layout)
+    if then:
+        buttons.button(_Button.Ok).setText(action)
+        dialog.accepted.connect(then)
+    if dangerous:
+        buttons.button(_Button.Cancel).setDefault(True)
+        buttons.button(_Button.Cancel).setFocus()
+    _open(dialog)
+    return dialog
+
+
+def ask_label(parent: QWidget, title: str, action: str, then: Callable[[str], object]) -> None:
+    field = QLineEdit()
+    field.setMaxLength(MAX_TEXT_LENGTH)
+    describe(field, "Label")
+    question = "Type the label: a digit, or any other text."
+    show_dialog(parent, title, question, field, action=action, then=lambda: then(field.text()))
+    field.setFocus()
+
+
+def _choose(dialog: QFileDialog, then: Callable[[Path], object]) -> None:
+    dialog.fileSelected.connect(lambda name: then(Path(name)))
+    _open(dialog)
+
+
+def choose_file(parent: QWidget, title: str, kinds: str, then: Callable[[Path], object]) -> None:
+    dialog = QFileDialog(parent, title, filter=f"{kinds};;All files (*)")
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    _choose(dialog, then)
+
+
+def choose_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -> None:
+    dialog = QFileDialog(parent, title)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    _choose(dialog, then)
+
+
+def choose_target(parent: QWidget, title: str, name: str, then: Callable[[Path], object]) -> None:
+    """Where to save a file like `name`. The dialog asks before it gives a file that exists."""
+    suffix = Path(name).suffix
+    dialog = QFileDialog(parent, title, filter=f"*{suffix}")
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not suffix)  # a folder's writer asks
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffix.lstrip("."))
+    dialog.selectFile(name)
+    _choose(dialog, then)

@@ -1,0 +1,141 @@
+"""The window's way into the engine. Its functions run off the UI thread, and the engine is
+imported only there, so that the pad takes ink while numba loads."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from digitpad.arrays import Ink
+from digitpad.ink.strokes import PAD_SIZE, Box, Drawing, Stroke, union
+from digitpad.prediction import Prediction, Verdict
+from digitpad.progress import Progress, silent
+from digitpad.recognition.exemplars import Exemplars, open_exemplars
+from digitpad.recognition.settings import Settings
+from digitpad.store.samples import Store
+
+if TYPE_CHECKING:
+    from digitpad.recognition.recognizer import Recognizer
+
+_TWO_SEVENS = Drawing(
+    tuple(Stroke(((x, 120, 1), (x + 160, 120, 1), (x + 50, 360, 1))) for x in (100, 360))
+)
+
+
+def shown_digit(prediction: Prediction) -> str:
+    return "?" if prediction.verdict is Verdict.NOT_A_DIGIT else prediction.digit or ""
+
+
+@dataclass(frozen=True, eq=False)
+class Symbol:
+    """One mark of what is written on the pad."""
+
+    text: str
+    box: Box
+    ink: Ink
+    prediction: Prediction | None
+    """None for a sign or a separator."""
+    unsure: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    drawing: Drawing
+    setup: "Setup"
+    text: str = ""
+    symbols: tuple[Symbol, ...] = ()
+    store_problem: str | None = None
+    provisional: bool = False
+    """Made by `Setup.glance`; a full reading follows when the pen rests."""
+
+    @property
+    def doubts(self) -> int:
+        return sum(symbol.unsure or symbol.text == "?" for symbol in self.symbols)
+
+    @property
+    def first_choice(self) -> int:
+        """The digit to select unasked: the last one written, or the first of an image."""
+        return self.digits[-1 if self.drawing.strokes else 0] if self.digits else 0
+
+    @property
+    def digits(self) -> list[int]:
+        """The positions of the symbols that have neighbours."""
+        return [position for position, symbol in enumerate(self.symbols) if symbol.prediction]
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    """What decides an answer at one moment. A job keeps its own, whatever changes meanwhile."""
+
+    settings: Settings
+    train: str | Exemplars
+    store: Store
+
+    def recognizer(self) -> "Recognizer":
+        from digitpad.recognition.recognizer import Recognizer
+
+        return Recognizer.of(self.settings, train=self.train, store=self.store)
+
+    def exemplars(self, progress: Progress = silent) -> Exemplars:
+        return open_exemplars(self.train, progress)
+
+    def read(self, drawing: Drawing, one_digit: bool) -> Answer:
+        """Reading an empty pad gets everything ready for the first stroke."""
+        from digitpad.ink.raster import box_on_pad, ink_box, rasterise
+        from digitpad.numbers.reading import read_ink
+
+        recognizer = _latest_recognizer(self)
+        if drawing.is_empty:
+            read_ink(rasterise(_TWO_SEVENS), recognizer)
+            return Answer(drawing, self, store_problem=recognizer.store_problem)
+        ink = rasterise(drawing)
+        reading = None if one_digit else read_ink(ink, recognizer)
+        if reading and len(reading.marks) > 1:
+            symbols = tuple(
+                Symbol(m.text, box_on_pad(drawing, m.box), m.ink, m.prediction, m.unsure)
+                for m in reading.marks
+            )
+            return Answer(drawing, self, reading.text, symbols, recognizer.store_problem)
+        known = reading.marks[0].prediction if reading and reading.marks else None
+        alone = _symbol(known or recognizer.predict_ink(ink), ink_box(drawing, ink), ink)
+        text = "".join(symbol.text for symbol in alone)
+        return Answer(drawing, self, text, alone, recognizer.store_problem)
+
+    def glance(self, drawing: Drawing, earlier: Answer, one_digit: bool) -> Answer:
+        """Keep up with the pen: read only the mark that it is adding to.
+
+        A full reading weighs many ways to cut the ink up, and half a digit invites the most.
+        `earlier` is an answer for this drawing before some of its newest ink.
+        """
+        from digitpad.ink.raster import rasterise
+
+        if not drawing.strokes or "\n" in earlier.text:
+            return self.read(drawing, one_digit)
+        recognizer = _latest_recognizer(self)
+        done = earlier.drawing.strokes
+        fresh = [s for n, s in enumerate(drawing.strokes) if n >= len(done) or s is not done[n]]
+        box = union(stroke.box() for stroke in fresh or drawing.strokes[-1:])
+        kept = [] if one_digit else [s for s in earlier.symbols if not _share_columns(s.box, box)]
+        box = union([box, *(symbol.box for symbol in earlier.symbols if symbol not in kept)])
+        ink = rasterise(drawing)
+        if kept:
+            left, right = (max(round(x * ink.shape[1] / PAD_SIZE[0]), 0) for x in box[::2])
+            ink = ink[:, left : right + 1]
+        written = _symbol(recognizer.predict_ink(ink), box, ink) if ink.size else ()
+        symbols = tuple(sorted([*kept, *written], key=lambda symbol: symbol.box[0]))
+        text = "".join(symbol.text for symbol in symbols)
+        return Answer(drawing, self, text, symbols, recognizer.store_problem, provisional=True)
+
+
+def _symbol(prediction: Prediction, box: Box, ink: Ink) -> tuple[Symbol, ...]:
+    """None for a blank."""
+    unsure = prediction.verdict is not Verdict.SURE
+    symbol = Symbol(shown_digit(prediction), box, ink, prediction, unsure)
+    return () if prediction.digit is None else (symbol,)
+
+
+def _share_columns(one: Box, other: Box) -> bool:
+    return one[0] < other[2] and other[0] < one[2]
+
+
+# Kept here and not on each Setup, which undo steps hold on to: a recognizer may hold 100 MB.
+_latest_recognizer = lru_cache(maxsize=1)(Setup.recognizer)

@@ -1,0 +1,264 @@
+"""What is going on in one window. Widgets show it and ask it to change."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from digitpad.errors import InputError
+from digitpad.ink.strokes import Drawing, Stroke
+from digitpad.prediction import Prediction
+from digitpad.progress import Progress
+from digitpad.recognition.exemplars import BUILTIN, Exemplars, open_exemplars
+from digitpad.recognition.settings import BEST_ACCURACY, Settings
+from digitpad.store.samples import Store
+from digitpad.store.saving import write_bytes
+from digitpad_app.window.model.engine import Answer, Setup, Symbol
+from digitpad_app.window.model.history import History, Step
+from digitpad_app.window.model.tasks import Worker
+
+T = TypeVar("T")
+
+PEN_WIDTHS = range(4, 41)
+DEFAULT_PEN_WIDTH = 14
+
+_REST_SECONDS = 0.12
+_PATIENCE_MS = 400
+_STORE_POLL_MS = 1000
+
+
+class Session(QObject):
+    settings_changed = Signal()
+    train_changed = Signal()
+    samples_changed = Signal()
+    """The taught samples or the hidden exemplars changed, here or in another process."""
+    pen_changed = Signal()
+    drawing_changed = Signal()
+    answer_changed = Signal()
+    """Also emitted when the selected symbol or `waiting` changes."""
+    told = Signal(str)
+    warned = Signal(str)
+
+    def __init__(self, parent: QObject | None = None, settings: Settings = BEST_ACCURACY) -> None:
+        super().__init__(parent)
+        self.store = Store()
+        self.setup = Setup(settings, BUILTIN, self.store)
+        self.train_path: Path | None = None
+        self.pen_width, self.erasing = DEFAULT_PEN_WIDTH, False
+        self.drawing = Drawing()
+        self.one_digit = False
+        self.history = History(self)
+        self.answer = Answer(self.drawing, self.setup)
+        self.selected = 0
+        self.waiting = True
+        """The engine is getting ready, so `answer` may lag behind the drawing."""
+
+        self._requests = self._last_shown = 0
+        self._glancing = False
+        self._revision = ""
+        self._store_problem: str | None = None
+        self._reader, self._rereader, self._watcher = Worker(self), Worker(self), Worker(self)
+        self._reader.failed.connect(self._fail_to_read)
+        self._rereader.failed.connect(self._fail_to_read)
+        self.train_loader, self.store_writer = Worker(self), Worker(self)
+        self.train_loader.failed.connect(self.warned)
+        self.store_writer.failed.connect(self.warned)
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._patience.timeout.connect(self._lose_patience)
+        self._poll = QTimer(self, interval=_STORE_POLL_MS)
+        self._poll.timeout.connect(self.look_at_store)
+
+    def start(self) -> None:
+        """Get the engine ready, and begin to watch for other processes' samples."""
+        self._request_answer()
+        self._poll.start()
+
+    def stop(self) -> None:
+        self._poll.stop()
+
+    @property
+    def settings(self) -> Settings:
+        return self.setup.settings
+
+    @property
+    def is_blank(self) -> bool:
+        """Nothing is drawn, or all of it has been erased."""
+        erased = self.answer.drawing is self.drawing and not self.answer.symbols
+        return self.drawing.is_empty or erased
+
+    @property
+    def symbol(self) -> Symbol | None:
+        return self.answer.symbols[self.selected] if self.answer.symbols else None
+
+    @property
+    def prediction(self) -> Prediction | None:
+        """Of the drawing, or of the selected digit of a number."""
+        return self.symbol.prediction if self.symbol else None
+
+    def set_settings(self, settings: Settings) -> None:
+        if settings != self.settings:
+            self.setup = replace(self.setup, settings=settings)
+            self.settings_changed.emit()
+            self._request_answer()
+
+    def set_train(self, train: str | Path | Exemplars, path: Path | None = None) -> None:
+        """Use `BUILTIN`, a data set, or exemplars. The next launch opens `path` again."""
+        self.train_loader.cancel()
+        if isinstance(train, Exemplars):
+            self._use_train(path, train)
+        elif train == BUILTIN:
+            self._use_train(None, BUILTIN)
+        else:
+            load = partial(open_exemplars, train)
+            self.train_loader.run(load, partial(self._use_train, Path(train).absolute()))
+
+    def _use_train(self, path: Path | None, train: str | Exemplars) -> None:
+        self.setup, self.train_path = replace(self.setup, train=train), path
+        self.train_changed.emit()
+        self._request_answer()
+
+    def set_pen(self, width: int, erasing: bool) -> None:
+        self.pen_width, self.erasing = width, erasing
+        self.pen_changed.emit()
+
+    def widen_pen(self, step: int) -> None:
+        self.set_pen(min(max(self.pen_width + step, PEN_WIDTHS[0]), PEN_WIDTHS[-1]), self.erasing)
+
+    def show_drawing(self, drawing: Drawing) -> None:
+        """Change the pad without an undo step, as a stroke in progress does."""
+        if drawing.is_empty or drawing.backdrop is not self.drawing.backdrop:
+            self.one_digit = False
+            self._last_shown = self._requests  # answers on their way belong to what is gone
+            self._show_answer(Answer(Drawing(), self.setup))
+        self.drawing = drawing
+        self.drawing_changed.emit()
+        self._rereader.cancel()
+        if not drawing.is_empty:
+            self._request_answer(quick=True)
+
+    def put_drawing(self, drawing: Drawing) -> None:
+        """Show a drawing that nobody is adding to, and read all of it."""
+        self.show_drawing(drawing)
+        if self._glancing and not drawing.is_empty:
+            read = partial(self.setup.read, drawing, self.one_digit)
+
+            def read_at_rest(progress: Progress) -> Answer:
+                time.sleep(_REST_SECONDS)
+                progress(0, 1)  # the next stroke has cancelled this
+                return read()
+
+            self._requests += 1
+            self._rereader.run(read_at_rest, partial(self._receive_answer, self._requests))
+
+    def edit(self, name: str, after: Drawing, before: Drawing | None = None) -> None:
+        """Change the pad as one step that can be undone."""
+        show, before = self.put_drawing, before or self.drawing
+        opened = None if after.backdrop is before.backdrop else after.backdrop
+        size = 0 if opened is None else opened.nbytes
+        self.history.do(Step(name, partial(show, after), partial(show, before), size))
+
+    def add_stroke(self, stroke: Stroke, before: Drawing | None = None) -> None:
+        before = before or self.drawing
+        self.edit("Erase" if stroke.erases else "Stroke", before.with_stroke(stroke), before)
+
+    def clear(self) -> None:
+        if not self.drawing.is_empty:
+            self.edit("Clear", Drawing())
+        self.set_pen(self.pen_width, erasing=False)
+
+    def set_one_digit(self, one_digit: bool) -> None:
+        """Read this drawing as one digit, however many marks it seems to hold."""
+        self.one_digit = one_digit
+        self._request_answer()
+
+    def select(self, position: int) -> None:
+        if position < len(self.answer.symbols):
+            self.selected = position
+            self.answer_changed.emit()
+
+    def select_next(self, step: int) -> None:
+        """Go to the next or previous digit of a number, past signs and separators."""
+        if digits := self.answer.digits:
+            place = digits.index(self.selected) if self.selected in digits else 0
+            self.select(digits[(place + step) % len(digits)])
+
+    def _request_answer(self, quick: bool = False) -> None:
+        self._requests += 1
+        self._rereader.cancel()
+        # A glance builds on the answer on screen, so that must be of this drawing's past.
+        goes_on = self.drawing.added_since(self.answer.drawing) is not None
+        self._glancing = quick and goes_on and bool(self.drawing.strokes)
+        read = partial(self.setup.read, self.drawing, self.one_digit)
+        if self._glancing:
+            read = partial(self.setup.glance, self.drawing, self.answer, self.one_digit)
+        self._reader.follow(lambda _: read(), partial(self._receive_answer, self._requests))
+        if not self._patience.isActive():
+            self._patience.start()
+
+    def _receive_answer(self, request: int, answer: Answer) -> None:
+        self.waiting = False
+        self._patience.start() if self._reader.busy else self._patience.stop()
+        if answer.store_problem and answer.store_problem != self._store_problem:
+            self.warned.emit(answer.store_problem)
+        self._store_problem = answer.store_problem
+        self._show_answer(answer if request > self._last_shown else self.answer)
+        self._last_shown = max(request, self._last_shown)
+
+    def _show_answer(self, answer: Answer) -> None:
+        was = self.answer
+        if answer.drawing is not was.drawing or len(answer.symbols) != len(was.symbols):
+            self.selected = answer.first_choice
+        self.answer = answer
+        self.answer_changed.emit()
+
+    def _fail_to_read(self, message: str) -> None:
+        self.waiting = False
+        self._show_answer(Answer(Drawing(), self.setup))
+        self.warned.emit(message)
+
+    def _lose_patience(self) -> None:
+        self.waiting = self._reader.busy
+        self.answer_changed.emit()
+
+    def save(self, path: Path, write: Callable[[], object], done: str = "Saved") -> None:
+        """Tell the user how it went. The file dialog has already asked about overwriting."""
+        try:
+            write()
+        except InputError as error:
+            self.warned.emit(str(error))
+        else:
+            self.told.emit(f"{done} {path}")
+
+    def save_bytes(self, path: Path, content: bytes, done: str = "Saved") -> None:
+        self.save(path, partial(write_bytes, path, content), done)
+
+    def change_samples(
+        self, change: Callable[[], T], done: Callable[[T], None] | None = None
+    ) -> None:
+        """Write to the store, in order and off the UI thread."""
+
+        def finish(result: T) -> None:
+            self.look_at_store()
+            if done:
+                done(result)
+
+        self.store_writer.queue(lambda _: change(), finish)
+
+    def look_at_store(self) -> None:
+        def revision(_: Progress) -> str:
+            try:
+                return self.store.revision()
+            except InputError as error:  # the next answer reports it
+                return str(error)
+
+        self._watcher.follow(revision, self._note_revision)
+
+    def _note_revision(self, revision: str) -> None:
+        if revision != self._revision:
+            self._revision = revision
+            self.samples_changed.emit()
+            self._request_answer()
