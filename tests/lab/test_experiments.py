@@ -176,3 +176,10 @@ def test_recall_rises_with_the_cells_read():
     recalls = [record["recall"] for record in report.table.records]
     assert recalls == sorted(recalls)
     assert 0.3 < recalls[0] < recalls[-1] == 1
+
+
+def test_robustness_names_what_normalising_makes_worse():
+    report = run_experiment("robustness", digit_set(), Options(HOG, metrics=("hog",)))
+    (note,) = (note for note in report.notes if note.startswith("Normalisation makes"))
+    assert "clutter" in note
+    assert "shift" not in note

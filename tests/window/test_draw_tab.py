@@ -149,7 +149,7 @@ def test_the_pad_takes_ink_before_heavy_libraries_load():
     script = (
         "import sys; from PySide6.QtWidgets import QApplication; a = QApplication([]); "
         "from digitpad_app.window.launch import open_window; w = open_window(); "
-        "print(*{'numba', 'scipy', 'sklearn', 'pyqtgraph', 'pillow_heif'} & set(sys.modules))"
+        "print(*{'numba', 'scipy', 'sklearn', 'pyqtgraph', 'PIL', 'typer'} & set(sys.modules))"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (done.returncode, done.stdout.strip()) == (0, "")

@@ -42,6 +42,15 @@ def test_it_opens_with_the_built_in_errors_and_says_what_flatters_them(session, 
     assert "flatters" in view.notes.text()
 
 
+def test_a_result_says_when_the_settings_have_left_it_behind(tab, session):
+    run(tab, "confusion")
+    assert not tab.outdated.isVisible()
+    session.set_settings(Settings(metric="hamming"))
+    assert tab.outdated.isVisible()
+    run(tab, "confusion")
+    assert not tab.outdated.isVisible()
+
+
 def test_a_cell_lists_its_samples_and_a_sample_opens_with_its_neighbours(tab):
     view = run(tab, "confusion")
     scores, confusion = view.report.outcome.scores, view.views["Confusion"]

@@ -5,7 +5,7 @@ import sys
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtCore import QCoreApplication, QEvent, QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -14,6 +14,7 @@ from digitpad.ink.text_bitmap import parse_bitmap
 from digitpad.recognition.recognizer import Recognizer
 from digitpad_app.window.folder.table import ANSWER, CORRECTION, FILE
 from digitpad_app.window.frame.pages import DRAW, FOLDER
+from digitpad_app.window.model import tasks
 from support.window import LEFT, answer_dialog, drag, open_dialog, picture_of, press, settle, write
 
 
@@ -183,6 +184,22 @@ def test_rows_are_corrected_from_the_keyboard_and_exported(window, folder, tmp_p
     assert "empty" in rows[""]["error"]
     assert window.close()
     assert open_dialog(window) is None
+
+
+def test_a_folder_opens_at_its_first_row_though_sorting_moves_it(window, tmp_path, monkeypatch):
+    monkeypatch.setattr(tasks, "_SECONDS_BETWEEN_REPORTS", 0)
+    for name in ("z.png", "a/1.png", "a/2.png"):  # a folder's own files are read first
+        save(tmp_path / "scans", name, "7")
+    drop(window, tmp_path / "scans")
+    table = window.pages.widgets[FOLDER].table
+    assert table.currentIndex().siblingAtColumn(FILE).data() == "a/1.png"
+
+
+def test_the_file_dialog_keeps_its_history_in_digitpads_folder(window, home):
+    window.menus.actions["open"].trigger()
+    answer_dialog(window, accept=False)
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert "FileDialog" in (home / "QtProject.conf").read_text()
 
 
 def test_reading_a_folder_can_be_cancelled(window, folder, tmp_path):

@@ -31,6 +31,7 @@ class NeighboursView(TileView):
     def __init__(self) -> None:
         super().__init__()
         self.neighbours: tuple[Neighbour, ...] = ()
+        self.placeholder = "The stored examples most like the digit appear here."
         self.allow_sides(96, 64, 32)
         describe(self, "Nearest exemplars")
 

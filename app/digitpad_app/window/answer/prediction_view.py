@@ -12,7 +12,7 @@ from digitpad_app.window.answer.bitmap_view import ONLY_DRAWING, ONLY_NEIGHBOUR,
 from digitpad_app.window.answer.card import AnswerView, verdict_words
 from digitpad_app.window.answer.neighbours import NeighboursView
 from digitpad_app.window.kit import theme
-from digitpad_app.window.kit.widgets import STRETCH, column, flexible, heading, label, row
+from digitpad_app.window.kit.widgets import STRETCH, column, flexible, heading, label, row, tooltip
 from digitpad_app.window.model import libraries
 from digitpad_app.window.model.engine import Answer, shown_digit
 from digitpad_app.window.model.tasks import Worker
@@ -20,6 +20,11 @@ from digitpad_app.wording import plural
 
 if TYPE_CHECKING:
     from digitpad_app.window.answer.votes import VotesChart
+
+_EXEMPLARS_HELP = (
+    "An exemplar is a stored example with its label. The k nearest to the drawing vote, "
+    "and that vote is the answer: nothing else decides it."
+)
 
 
 class PredictionView(QWidget):
@@ -42,7 +47,9 @@ class PredictionView(QWidget):
         top.setSpacing(theme.SPACING)
         layout = column(top)
         layout.addSpacing(6)
-        layout.addLayout(row(heading("Nearest exemplars"), self.unit))
+        title = heading("Nearest exemplars")
+        title.setToolTip(tooltip(_EXEMPLARS_HELP))
+        layout.addLayout(row(title, self.unit))
         layout.addWidget(self.neighbours, 1)
         layout.addWidget(self.note)
         self.setLayout(layout)

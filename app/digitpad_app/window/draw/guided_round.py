@@ -29,7 +29,6 @@ class GuidedRound(QWidget):
         self._offers: list[Offer | None] = []
         self.prompt = heading("")
         self._bar = QProgressBar(textVisible=False)
-        self._bar.setFixedHeight(8)
         describe(self._bar, "Progress of the round")
         self.next = button("Next", self.keep, "Keep this drawing and go on (Enter).")
         self.skip = button("Skip", partial(self._go_on, None))

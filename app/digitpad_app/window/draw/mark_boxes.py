@@ -1,6 +1,7 @@
 """The box round each mark of a number on the pad, and the tag that says what it is read as."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
@@ -49,11 +50,17 @@ def mark_boxes(session: Session, from_pad: QTransform, paper: QRect) -> list[Mar
     boxes = [from_pad.mapRect(rect_of(symbol.box)) for symbol in answer.symbols]
     margin = min(max(box.height() for box in boxes) // 20 + 1, _WIDEST_MARGIN)
     one_line = "\n" not in answer.text  # under another line of writing, a tag would cover it
+    crowded = {
+        position
+        for pair in pairwise(answer.digits)
+        if boxes[pair[1]].center().x() - boxes[pair[0]].center().x() < _TAG_SIDE
+        for position in pair
+    }
     marks = []
     for position, (symbol, tight) in enumerate(zip(answer.symbols, boxes, strict=True)):
         box, tag = tight.adjusted(-margin, -margin, margin, margin), QRectF()
         selected = position == session.selected
-        if symbol.prediction and (selected or (one_line and box.width() >= _TAG_SIDE)):
+        if symbol.prediction and (selected or (one_line and position not in crowded)):
             top = max(box.top() - _TAG_SIDE - 2, paper.top() + 2)
             tag = QRectF(box.center().x() - _TAG_SIDE / 2, top, _TAG_SIDE, _TAG_SIDE)
         marks.append(MarkBox(symbol.text, box, tag, selected, symbol.unsure))

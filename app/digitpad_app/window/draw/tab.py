@@ -14,7 +14,6 @@ from digitpad_app.window.draw.tools import DigitRow, WidthSlider
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.notices import announce
 from digitpad_app.window.kit.widgets import (
-    STRETCH,
     column,
     flexible,
     label,
@@ -61,7 +60,7 @@ class DrawTab(QWidget):
     def _lay_out(self, actions: dict[str, QAction]) -> None:
         pens = [tool_button(actions[name]) for name in ("pen", "eraser")]
         edits = [tool_button(actions[name]) for name in ("undo", "redo", "clear")]
-        tools = row(*pens, WidthSlider(self._session), STRETCH, *edits)
+        tools = row(*pens, WidthSlider(self._session), flexible(label("Width", muted=True)), *edits)
         source = row(*self._page_buttons)
         source.addWidget(self.source, 1)
         source.addWidget(self.one_digit)
@@ -99,8 +98,10 @@ class DrawTab(QWidget):
         pages = f"Page {page.number + 1} of {page.count}: " if page and page.count > 1 else ""
         if page:
             text = pages + page.name
-        elif self.round.wanted or self._session.drawing.is_empty:
+        elif self.round.wanted:
             text = ""
+        elif self._session.drawing.is_empty:
+            text = "You can write a whole number too, or drop a picture here."
         else:
             text = "Wrong? Press the right digit, and it learns."
         self.source.setText(text)

@@ -37,6 +37,10 @@ from digitpad_app.wording import plural
 
 _ORDERS = {"": "As stored", "most": "Most typical first", "least": "Least typical first"}
 _MOST_AT_ONCE = 200
+_IF_NONE = {
+    TAUGHT: "To teach a sample, draw a digit and press its key.",
+    HIDDEN: "To stop an exemplar from voting, select it and press Hide.",
+}
 
 
 class ExemplarsTab(QWidget):
@@ -54,10 +58,11 @@ class ExemplarsTab(QWidget):
         self.source = choice_box("Source", {}, "Show the exemplars from one source.")
         self.order = choice_box("Order", _ORDERS, "Odd exemplars are the least typical ones.")
         self.order.setMinimumContentsLength(14)
-        self.count = flexible(label("Getting ready…", muted=True))
+        self.count = flexible(label(muted=True))
         self.portraits = PortraitsView()
         self.grid = TileView()
         self.grid.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self.grid.placeholder = "Getting ready…"
         describe(self.grid, "Exemplars")
         self.relabel = button("Relabel…", self._ask_label, "Or press the right digit.")
         self.delete = button("Delete", self._delete, "Delete the selected samples of your own.")
@@ -140,8 +145,7 @@ class ExemplarsTab(QWidget):
         self.grid.show_tiles(names, lambda place: _tile(catalogue, rows[place]))
         self.portraits.highlight(wanted)
         self.count.setText(plural(len(rows), "exemplar"))
-        if self.source.currentData() == TAUGHT and TAUGHT not in catalogue.sources:
-            self.count.setText("None yet: draw a digit and press its key.")
+        self.grid.placeholder = _IF_NONE.get(self.source.currentData(), "None of these.")
         self._enable_buttons()
 
     def _restore(self, ids: set[str], scrolled: int) -> None:

@@ -138,6 +138,8 @@ class FolderTab(QWidget):
         self._finished = True
         self._collect()
         if self.table.state() != QAbstractItemView.State.EditingState:
+            if self.table.currentIndex().row() == 0:  # the user has not gone anywhere yet
+                self._current = None
             self.model.arrange()
 
     def _show_summary(self) -> None:
@@ -158,6 +160,8 @@ class FolderTab(QWidget):
         shown, current = self.model.shown, self._current
         if shown:
             self.table.selectRow(next((n for n, each in enumerate(shown) if each is current), 0))
+            self.table.doItemsLayout()  # or it would scroll by the sizes of the old rows
+            self.table.scrollTo(self.table.currentIndex())
         else:
             self._inspect(QModelIndex())
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from digitpad.home import config_dir
 from digitpad.store.samples import MAX_TEXT_LENGTH
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.widgets import column, describe, label
@@ -64,19 +65,25 @@ def ask_label(parent: QWidget, title: str, action: str, then: Callable[[str], ob
     field.setFocus()
 
 
+def _file_dialog(parent: QWidget, title: str, kinds: str = "") -> QFileDialog:
+    """Qt's own dialog notes the folders visited. They stay with digitpad's other settings."""
+    QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(config_dir()))
+    return QFileDialog(parent, title, filter=kinds)
+
+
 def _choose(dialog: QFileDialog, then: Callable[[Path], object]) -> None:
     dialog.fileSelected.connect(lambda name: then(Path(name)))
     _open(dialog)
 
 
 def choose_file(parent: QWidget, title: str, kinds: str, then: Callable[[Path], object]) -> None:
-    dialog = QFileDialog(parent, title, filter=f"{kinds};;All files (*)")
+    dialog = _file_dialog(parent, title, f"{kinds};;All files (*)")
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     _choose(dialog, then)
 
 
 def choose_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -> None:
-    dialog = QFileDialog(parent, title)
+    dialog = _file_dialog(parent, title)
     dialog.setFileMode(QFileDialog.FileMode.Directory)
     _choose(dialog, then)
 
@@ -84,7 +91,7 @@ def choose_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -
 def choose_target(parent: QWidget, title: str, name: str, then: Callable[[Path], object]) -> None:
     """Where to save a file like `name`. The dialog asks before it gives a file that exists."""
     suffix = Path(name).suffix
-    dialog = QFileDialog(parent, title, filter=f"*{suffix}")
+    dialog = _file_dialog(parent, title, f"*{suffix}")
     dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not suffix)  # a folder's writer asks
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix.lstrip("."))

@@ -5,12 +5,16 @@ from dataclasses import dataclass
 from string import Template
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QDir, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
+from digitpad_assets import FOLDER
+
 SPACING = 12
 CHOICES = ("system", "light", "dark")
+
+_CONTROLS = FOLDER / "controls"
 
 # Matthew Petroff's ten colours, chosen to stay apart under colour-vision deficiency.
 _DIGIT_COLOURS = (
@@ -44,58 +48,6 @@ _DARK = Colours(
     hover="#373d48", accent="#6cabff", good="#62cf97", doubt="#f2b64f", bad="#ff8c80",
     faint="#6b7280",
 )  # fmt: skip
-
-_STYLE = Template("""
-QTabWidget#pages::pane { border: none; border-top: 1px solid $line; }
-QTabWidget#pages > QTabBar::tab {
-    padding: 8px 16px; border: none; border-bottom: 2px solid transparent; color: $muted; }
-QTabWidget#pages > QTabBar::tab:hover { color: $ink; }
-QTabWidget#pages > QTabBar::tab:selected { color: $ink; border-bottom-color: $accent; }
-QTabWidget#pages > QTabBar::tab:selected:focus { background: $hover; }
-QPushButton, QToolButton {
-    background: $paper; border: 1px solid $line; border-radius: 6px; padding: 5px 10px; }
-QToolButton { padding: 4px 5px; }
-QPushButton:hover, QToolButton:hover { background: $hover; }
-QPushButton:focus, QToolButton:focus { border-color: $ink; }
-QPushButton:checked, QToolButton:checked, QPushButton:pressed, QToolButton:pressed {
-    background: $hover; border-color: $accent; color: $accent; }
-QPushButton:checked:focus, QToolButton:checked:focus { border-color: $ink; }
-QPushButton:disabled, QToolButton:disabled { background: $window; border-color: $line; }
-QToolButton:checked:disabled { color: $faint; }
-QScrollArea#settings { border: none; border-left: 1px solid $line; }
-QComboBox, QAbstractSpinBox, QLineEdit { min-height: 20px; }
-QCheckBox::indicator:unchecked {
-    width: 12px; height: 12px; border: 1px solid $muted; background: $paper; }
-QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
-QDialogButtonBox QPushButton { min-width: 64px; }
-QDialogButtonBox QPushButton:default { border-color: $accent; }
-QMenu { background: $paper; border: 1px solid $line; padding: 4px; }
-QMenu::item { padding: 4px 20px 4px 10px; border-radius: 4px; }
-QMenu::item:selected { background: $hover; }
-QMenu::item:disabled { color: $faint; }
-QMenu::separator { height: 1px; background: $line; margin: 4px 0; }
-QSlider { min-height: 18px; }
-QSlider::groove:horizontal { height: 4px; background: $line; border-radius: 2px; }
-QSlider::sub-page:horizontal:enabled { background: $accent; border-radius: 2px; }
-QSlider::handle:horizontal {
-    width: 12px; margin: -6px 0; border: 2px solid $accent; border-radius: 8px;
-    background: $paper; }
-QSlider::handle:horizontal:focus { background: $accent; }
-QSlider::handle:horizontal:disabled { border-color: $line; }
-QScrollBar { background: transparent; }
-QScrollBar:vertical { width: 10px; }
-QScrollBar:horizontal { height: 10px; }
-QScrollBar::handle {
-    background: $line; border-radius: 4px; margin: 1px; min-width: 8px; min-height: 32px; }
-QScrollBar::handle:horizontal { min-width: 32px; min-height: 8px; }
-QScrollBar::handle:disabled { background: transparent; }
-QScrollBar::handle:hover { background: $muted; }
-QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
-QScrollBar::add-page, QScrollBar::sub-page { background: transparent; }
-QSplitter::handle { background: transparent; }
-QStatusBar::item { border: none; }
-QToolTip { background: $paper; color: $ink; border: 1px solid $line; padding: 4px; }
-""")
 
 
 class _Theme(QObject):
@@ -137,11 +89,12 @@ def apply(choice: str) -> None:
     chosen = _DARK if choice == "dark" or (choice == "system" and system_is_dark) else _LIGHT
     application = QApplication.instance()
     assert isinstance(application, QApplication)
-    style = _STYLE.substitute(vars(chosen))
+    style = Template((_CONTROLS / "style.qss").read_text("utf-8")).substitute(vars(chosen))
     if style == application.styleSheet():
         return
     if not application.styleSheet():
         application.setStyle("Fusion")
+        QDir.setSearchPaths("controls", [str(_CONTROLS)])
     _THEME.colours = chosen
     application.setPalette(_palette(chosen))
     application.setStyleSheet(style)

@@ -17,6 +17,8 @@ from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.tile import Tile, TileArtist
 from digitpad_app.window.kit.widgets import Index, tooltip
 
+_CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+
 
 class _CellSize(QStyledItemDelegate):
     size = QSize()
@@ -34,6 +36,8 @@ class TileView(QListView):
         self._artist, self._cell = TileArtist(self.font(), footers), _CellSize(self)
         self._tile_at: Callable[[int], Tile] | None = None
         self._columns = 1
+        self.placeholder = ""
+        """What stands in place of the tiles while there are none."""
         self.setModel(self._names)
         self.setItemDelegate(self._cell)
         self.setFlow(QListView.Flow.LeftToRight)
@@ -70,7 +74,7 @@ class TileView(QListView):
             columns = max(width // cell.width(), 1)
             if columns * (self.height() // cell.height()) >= self.count():
                 break
-        cell.setWidth(max(width // columns, cell.width()))
+        cell.setWidth(max(width // columns, side))  # Qt skips a row before a cell that is too wide
         self._columns = columns
         if cell != self.gridSize():
             self._cell.size = cell
@@ -90,6 +94,10 @@ class TileView(QListView):
         selection = self.selectionModel()
         any_selected = selection.hasSelection()
         with QPainter(self.viewport()) as painter:
+            if not self.count():
+                painter.setPen(theme.colours().muted)
+                room = self.viewport().rect().adjusted(theme.SPACING, 0, 0, -self.height() // 3)
+                painter.drawText(room, _CENTRED, self.placeholder)
             self._artist.begin(painter)
             for row in range(first, end):
                 x, y = row % columns * width, row // columns * height - scrolled

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QProgressBar,
     QPushButton,
     QSizePolicy,
+    QStyledItemDelegate,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -112,7 +113,7 @@ class ProgressRow(QWidget):
 
     def __init__(self, worker: Worker) -> None:
         super().__init__()
-        self._bar = QProgressBar()
+        self._bar = QProgressBar(textVisible=False)
         describe(self._bar, "Progress")
         self.cancel_button = button("Cancel", worker.cancel)
         self.setLayout(row(self._bar, self.cancel_button))
@@ -135,6 +136,7 @@ def choice_box(name: str, choices: dict[str, str], help_text: str = "") -> QComb
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setMinimumContentsLength(10)
     box.setMaxVisibleItems(16)
+    box.setItemDelegate(QStyledItemDelegate(box))  # the usual one ignores the style sheet
     for value, text in choices.items():
         box.addItem(text, value)
     describe(box, name, help_text)

@@ -82,6 +82,7 @@ class ConfusionView(QWidget):
         self.samples.allow_sides(64, 32 if short else 64)
         self.neighbours.allow_sides(96, 64, 32)
         describe(self.samples, "Samples", "Select one to see its nearest training samples.")
+        self.samples.placeholder = "Click a cell with a number to see its samples."
         describe(self.neighbours, "The sample, then its neighbours")
         self.samples_title, self.sample_title = heading(""), label(wrap=True)
         self._all_wrong = button("All errors", self.matrix.clearSelection)

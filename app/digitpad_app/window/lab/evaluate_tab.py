@@ -28,6 +28,7 @@ from digitpad_app.window.kit.widgets import (
 from digitpad_app.window.lab.controls import SidePanel, check_box
 from digitpad_app.window.lab.report_view import ReportView
 from digitpad_app.window.lab.study_form import StudyForm
+from digitpad_app.window.model.engine import Setup
 from digitpad_app.window.model.session import Session
 from digitpad_app.window.model.tasks import Worker
 from digitpad_app.wording import plural
@@ -80,11 +81,15 @@ class EvaluateTab(QWidget):
         self.against_pad = check_box("Train on the pad's exemplars", _AGAINST_HELP)
         self.form = StudyForm()
         self.run_button = button("Run", self.run, "k, the metric and the vote come from Settings.")
+        self.outdated = label("The settings have changed since this result.", wrap=True)
+        self._setups: dict[str, Setup] = {}
         self._placeholder = label(wrap=True, muted=True)
         self._placeholder.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._results = QStackedWidget()
         self._results.addWidget(self._placeholder)
         self._lay_out()
+        for signal in (session.settings_changed, session.train_changed):
+            signal.connect(self._show_state)
         self._show_data()
         self._choose_experiment()
         self.run()
@@ -94,7 +99,7 @@ class EvaluateTab(QWidget):
             column(heading("Experiment"), self.experiment, self._help),
             column(heading("Data"), self.data, self.found, self.against_pad),
             self.form,
-            column(self.run_button, ProgressRow(self.worker)),
+            column(self.run_button, self.outdated, ProgressRow(self.worker)),
             STRETCH,
         )
         choices.setSpacing(theme.SPACING)
@@ -115,7 +120,7 @@ class EvaluateTab(QWidget):
         data = self._opened.dataset if self._opened else setup.train
         train = setup.train if self.against_pad.isChecked() else None
         work = partial(run_experiment, name, data, options, train)
-        self.worker.run(work, partial(self._show_report, name))
+        self.worker.run(work, partial(self._show_report, name, setup))
 
     def open_set(self, path: Path) -> None:
         self.worker.run(partial(_Opened.of, path), self._use_data)
@@ -160,20 +165,24 @@ class EvaluateTab(QWidget):
         self.against_pad.setChecked(suits_builtin and name == "confusion")
         self._show_state()
 
-    def _show_report(self, name: str, report: Report) -> None:
+    def _show_report(self, name: str, setup: Setup, report: Report) -> None:
         if name in self.reports:
             self._drop_report(name)
         self.reports[name] = ReportView(self._session, report)
+        self._setups[name] = setup
         self._results.addWidget(self.reports[name])
         self._session.told.emit(report.headline)
         self._show_state()
 
     def _drop_report(self, name: str) -> None:
         view = self.reports.pop(name)
+        del self._setups[name]
         self._results.removeWidget(view)
         view.deleteLater()
 
     def _show_state(self) -> None:
         self._placeholder.setText("Working…" if self.worker.busy else "Press Run to begin.")
-        shown = self.reports.get(self.experiment.currentData(), self._placeholder)
-        self._results.setCurrentWidget(shown)
+        name = self.experiment.currentData()
+        self._results.setCurrentWidget(self.reports.get(name, self._placeholder))
+        outdated = name in self.reports and self._setups[name] is not self._session.setup
+        self.outdated.setVisible(outdated and not self.worker.busy)

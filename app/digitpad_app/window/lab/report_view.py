@@ -45,6 +45,8 @@ class ReportView(QWidget):
         if not below:
             self.views["Table"] = self.table
         self.pages = QTabWidget(documentMode=True)
+        self.pages.setObjectName("results")
+        self.pages.tabBar().setDrawBase(False)
         describe(self.pages, "Views of the result")
         describe(self.pages.tabBar(), "Views of the result")
         for title, view in self.views.items():

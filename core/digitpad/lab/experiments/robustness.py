@@ -28,6 +28,7 @@ TESTED = 200
 MARGIN = 12
 """The paper round a bitmap, so that no perturbation pushes ink off the sheet."""
 
+_TELLING_LOSS = 0.02
 _TRIALS = [(name, amount) for name, kind in PERTURBATIONS.items() for amount in kind.amounts]
 _COLUMNS = (
     Column("perturbation", "Perturbation"),
@@ -79,8 +80,22 @@ def run(study: Study, progress: Progress) -> Report:
         Table(_COLUMNS, records),
         plots=[_plot(name, options.metrics, records) for name in PERTURBATIONS],
         gallery=_examples(batches, str(study.test.labels[0])),
-        notes=[*study.notes, *study.flattery(options.metrics, study.test)],
+        notes=[
+            *_misleaders(records, best),
+            *study.notes,
+            *study.flattery(options.metrics, study.test),
+        ],
     )
+
+
+def _misleaders(records: list[Record], metric: str) -> list[str]:
+    """A mean hides that normalising undoes some kinds of harm and magnifies others."""
+    losses: dict[str, list[float]] = {name: [] for name in PERTURBATIONS}
+    for record in records:
+        if record["metric"] == metric and record["amount"]:
+            losses[record["perturbation"]].append(record["error_rate"] - record["plain_error_rate"])
+    worse = [name for name, each in losses.items() if np.mean(each) > _TELLING_LOSS]
+    return [f"Normalisation makes these worse: {', '.join(worse)}."] if worse else []
 
 
 def _on_paper(study: Study) -> tuple[Array, float, list[_Way]]:
