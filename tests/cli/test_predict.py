@@ -162,3 +162,27 @@ def test_bad_usage_exits_with_2(digitpad, options):
     run = digitpad("predict", "7.png", *options.split())
     assert (run.status, run.out) == (2, "")
     assert "Error" in run.err
+
+
+@pytest.mark.parametrize("command", ["predict", "read"])
+def test_files_that_are_read_ahead_keep_their_order_pages_and_errors(
+    digitpad, monkeypatch, command
+):
+    monkeypatch.setattr("digitpad.recognition.files._BYTES_WORTH_A_THREAD", 0)
+    pages = [Image.open(f"{digit}.png") for digit in "10"]
+    pages[0].save("two.tif", save_all=True, append_images=pages[1:])
+    Path("cut.png").write_bytes(Path("7.png").read_bytes()[:60])
+    names = ["7.png", "two.tif", "cut.png", "0.png", "gone.png", *["1.png", "7.png"] * 4]
+    records = digitpad(command, *names, "--json").records
+    answers = [record.get("digit", record.get("text", "-")) for record in records]
+    assert "".join(answers) == "710-0-" + "17" * 4
+    assert "damaged" in records[3]["error"]
+
+
+def test_a_picture_past_the_limit_of_marks_stops_no_other(digitpad, monkeypatch):
+    monkeypatch.setattr("digitpad.numbers.reading.MAX_BLOBS", 2)
+    Image.fromarray(255 - np.hstack([files.grey("7", side=96)] * 3)).save("777.png")
+    run = digitpad("read", "777.png", "7.png", "--json")
+    assert run.status == 1
+    assert run.records[0]["error"].startswith("777.png: the picture is past the limit")
+    assert run.records[1]["text"] == "7"

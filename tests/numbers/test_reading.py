@@ -142,3 +142,10 @@ def test_too_many_marks_are_refused(recognizer):
         read_ink(ink, recognizer)
     with pytest.raises(InputError, match="limit of 1,000"):
         read_ink(np.tile(ink[:1], (9, 12)), recognizer)
+
+
+@pytest.mark.parametrize("length", [14, 18, 22])
+def test_a_hairline_that_no_seam_can_part_is_one_mark(recognizer, length):
+    ink = np.zeros((12, 30), np.uint8)
+    ink[2 + 3 * np.arange(length) // length, 1 + np.arange(length)] = 255
+    assert read_ink(ink, recognizer).text == "?"

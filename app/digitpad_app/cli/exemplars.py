@@ -61,7 +61,8 @@ def teach(
 ) -> None:
     """Keep images as exemplars of LABEL. They count from the next answer on."""
     from digitpad.ink.suffixes import IMAGE_SUFFIXES
-    from digitpad.recognition.batch import find_images, map_pages
+    from digitpad.recognition.batch import map_pages
+    from digitpad.recognition.files import find_images
     from digitpad.recognition.recognizer import Recognizer
     from digitpad.store.samples import StoreError, checked_text
 
@@ -73,22 +74,22 @@ def teach(
         raise typer.BadParameter(str(error)) from error
     recognizer = Recognizer()
 
-    def teach_page(ink: Ink) -> "Lesson | InputError":
+    def teach_page(ink: Ink) -> "Lesson | StoreError":
         try:
             return recognizer.teach_ink(ink, label, writer)
-        except InputError as error:
+        except StoreError as error:
             return error
 
     failed = False
     for result in map_pages(find_images(files), teach_page):
-        lesson = result.answer
-        if lesson is None or isinstance(lesson, InputError):
+        if isinstance(result.answer, StoreError):  # the next file would fare no better
+            report_bad_file(result.file, f"{result.file}: {result.answer}", as_json)
+            raise typer.Exit(1)
+        if result.answer is None:
             failed = True
-            report_bad_file(result.file, result.error or f"{result.file}: {lesson}", as_json)
-            if isinstance(lesson, StoreError):
-                break
+            report_bad_file(result.file, str(result.error), as_json)
         else:
-            _say_lesson(result.file, lesson, as_json)
+            _say_lesson(result.file, result.answer, as_json)
     raise typer.Exit(failed)
 
 

@@ -177,7 +177,7 @@ class _Batch(Generic[T]):
 
     def _rows(self, recognizer: "Recognizer") -> Iterator[list[object]]:
         """Do the work, printing each answer as it comes and yielding it as a row of the table."""
-        from digitpad.recognition.batch import find_images
+        from digitpad.recognition.files import find_images
 
         header = self._header
         yield [*header]

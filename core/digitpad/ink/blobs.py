@@ -7,6 +7,7 @@ import numpy as np
 from scipy import ndimage
 
 from digitpad.arrays import Array
+from digitpad.ink.extremes import highest
 
 _WITH_DIAGONALS = np.ones((3, 3), bool)
 
@@ -85,13 +86,7 @@ def gaps(boxes: Array, box: Array) -> Array:
 
 
 def grown(mask: Array, pixels: int) -> Array:
-    if pixels > 3:
-        return np.asarray(ndimage.maximum_filter(mask, 2 * pixels + 1))
-    mask = mask.copy()
-    for view in (mask, mask.T) * pixels:
-        view[1:] |= view[:-1].copy()
-        view[:-1] |= view[1:].copy()
-    return mask
+    return highest(mask, 2 * pixels + 1)
 
 
 def rim(pixels: Array) -> Array:

@@ -5,10 +5,10 @@ from itertools import accumulate
 from typing import Self
 
 import numpy as np
-from scipy import ndimage
 
 from digitpad.arrays import INK_EDGE, Array, Ink
 from digitpad.ink.blobs import Blobs, bounds, grown, pen_width
+from digitpad.ink.extremes import highest
 from digitpad.numbers.layout import TextLine
 from digitpad.numbers.seams import find_seams
 
@@ -80,14 +80,18 @@ def borders_through(page: Page, line: TextLine, blob: int) -> list[Border]:
     left, _, right, _ = page.blobs.boxes[blob]
     mask = page.blobs.labels[page.blobs.window(blob)] == blob + 1
     seams = find_seams(mask, line.height_at((left + right) / 2))
-    return [_border_along(seam, mask, page, line, blob) for seam in seams]
+    borders = (_border_along(seam, mask, page, line, blob) for seam in seams)
+    return [border for border in borders if border]
 
 
-def _border_along(seam: Array, mask: Array, page: Page, line: TextLine, blob: int) -> Border:
+def _border_along(seam: Array, mask: Array, page: Page, line: TextLine, blob: int) -> Border | None:
+    """None if the whole blob ends up on one side."""
     cut_left = mask & (np.arange(mask.shape[1]) < seam[:, None])
     # A stroke's tip that the seam lops off goes back to its stroke.
     cut_left &= ~_offcuts(cut_left)
     cut_left |= _offcuts(mask & ~cut_left)
+    if not 0 < np.count_nonzero(cut_left) < np.count_nonzero(mask):
+        return None
     left, top = page.blobs.boxes[blob, :2]
     others = line.members[line.members != blob]
     boxes = page.blobs.boxes[others]
@@ -95,9 +99,7 @@ def _border_along(seam: Array, mask: Array, page: Page, line: TextLine, blob: in
     on_left = others[boxes[:, ::2].mean(axis=1) < left + seam[rows]]
     amount = page.blobs.areas[on_left].sum() + np.count_nonzero(cut_left)
     sides = (np.flatnonzero(side.any(axis=0)) + left for side in (cut_left, mask & ~cut_left))
-    spans = tuple(
-        [side.min(initial=left + mask.shape[1]), side.max(initial=left)] for side in sides
-    )
+    spans = tuple([side[0], side[-1]] for side in sides)
     return Border(frozenset(on_left.tolist()), amount, blob, cut_left, spans)
 
 
@@ -156,7 +158,7 @@ def _is_too_spread(boxes: Array, start: Border, stop: Border, widest: float) -> 
 def _widest_gap(labels: Array) -> float:
     """The longest edge in the shortest tree that joins the blobs."""
     step = 1 + len(labels) // 48
-    small = ndimage.maximum_filter(labels, step)[::step, ::step]
+    small = highest(labels, step)[::step, ::step]
     rows, columns = np.nonzero(small)
     points, owners = columns + 1j * rows, small[rows, columns]
     nearest, newest, widest = np.full(len(points), np.inf), owners[0], 0.0

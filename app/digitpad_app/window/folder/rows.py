@@ -50,7 +50,8 @@ def read_page(setup: Setup, file: str, page_index: int) -> Answer:
 
 
 def read_rows(setup: Setup, paths: list[Path], progress: Progress) -> Iterator[Row]:
-    from digitpad.recognition.batch import find_images, predict_files
+    from digitpad.recognition.batch import predict_files
+    from digitpad.recognition.files import find_images
 
     files = []
     for file in find_images(paths):

@@ -6,6 +6,7 @@ from scipy import ndimage
 
 from digitpad.arrays import Array
 from digitpad.ink.blobs import Blobs, border_contact, bounds, grown, pen_width, rim
+from digitpad.ink.extremes import closed, contrasts, highest, lowest, opened
 
 FAINTEST = 9
 """Grey levels. A mark with less contrast is not writing."""
@@ -43,8 +44,7 @@ def paper_under_strokes(grey: Array) -> Array:
     """Fill in whatever is dark and narrow. Shadows and tables are wide, and stay as they are."""
     width = _stroke_limit(grey)
     # Padding makes a strip of table along the border wide, however little of it is in view.
-    closed = ndimage.grey_closing(np.pad(grey, width, mode="edge"), width)
-    return np.asarray(closed[width:-width, width:-width])
+    return closed(np.pad(grey, width, mode="edge"), width)[width:-width, width:-width]
 
 
 def find_paper(grey: Array, noise: float) -> Array:
@@ -52,7 +52,7 @@ def find_paper(grey: Array, noise: float) -> Array:
     paper = paper_under_strokes(grey)
     step = max(1, round(grey.size**0.5 / _THUMBNAIL))
     small_paper = paper[::step, ::step]
-    darkest = ndimage.minimum_filter(grey, step)[::step, ::step]
+    darkest = lowest(grey, step)[::step, ::step]
     missed = _missed_ink(darkest, small_paper, noise, is_flat(grey))
     if not missed.any():
         return paper
@@ -62,7 +62,7 @@ def find_paper(grey: Array, noise: float) -> Array:
         nearest = ndimage.distance_transform_edt(
             missed, return_distances=False, return_indices=True
         )
-        beside = ndimage.maximum_filter(small_paper, 5)[tuple(nearest)]
+        beside = highest(small_paper, 5)[tuple(nearest)]
         open_paper = np.where(beside > 0.9 * open_paper, open_paper, beside)
     return np.asarray(np.maximum(paper, enlarged(open_paper * missed, step, grey)))
 
@@ -70,10 +70,10 @@ def find_paper(grey: Array, noise: float) -> Array:
 def shade_tips(grey: Array, paper: Array) -> Array:
     """`paper`, darkened where the corner of a shadow or a table was filled in like a stroke."""
     step = max(1, round(grey.size**0.5 / _THUMBNAIL))
-    floor, reached = shrunk(grey, _THUMBNAIL), ndimage.minimum_filter(shrunk(paper, _THUMBNAIL), 3)
+    floor, reached = shrunk(grey, _THUMBNAIL), lowest(shrunk(paper, _THUMBNAIL), 3)
     for _ in range(_stroke_limit(floor)):
-        reached = np.maximum(ndimage.minimum_filter(reached, 3), np.minimum(floor, reached))
-    return np.asarray(np.minimum(paper, enlarged(ndimage.minimum_filter(reached, 3), step, grey)))
+        reached = np.maximum(lowest(reached, 3), np.minimum(floor, reached))
+    return np.asarray(np.minimum(paper, enlarged(lowest(reached, 3), step, grey)))
 
 
 def enlarged(small: Array, step: int, like: Array) -> Array:
@@ -90,7 +90,7 @@ def _stroke_limit(grey: Array) -> int:
 
 
 def _open_paper(paper: Array) -> Array:
-    return np.asarray(ndimage.grey_closing(paper, max(paper.shape) * 3 // 2 | 1))
+    return closed(paper, max(paper.shape) * 3 // 2 | 1)
 
 
 def _missed_ink(grey: Array, paper: Array, noise: float, clean: bool) -> Array:
@@ -98,7 +98,7 @@ def _missed_ink(grey: Array, paper: Array, noise: float, clean: bool) -> Array:
     open_paper = _open_paper(paper)
     missed = np.zeros(grey.shape, bool)
     left_over = depth_below(open_paper, paper)
-    steps = ndimage.morphological_gradient(paper, 5)
+    steps = contrasts(paper, 5)
     if steps.max() < max(FAINTEST, 4 * noise):
         return missed
     whole = depth_below(open_paper, grey)
@@ -117,9 +117,9 @@ def _missed_ink(grey: Array, paper: Array, noise: float, clean: bool) -> Array:
             if not (sharp or clean or depth > _DEEPEST_SHADOW):
                 continue
             # Rules that run up to a table's edge are no part of it.
-            patch = wide | ndimage.grey_opening(patch, max(1, int(width / 2.5)))
+            patch = wide | opened(patch, max(1, int(width / 2.5)))
             # Writing that lies on the patch stands out from it.
-            on_it = ndimage.minimum_filter(wide, 5, mode="constant") & (strokes > 0.5 * depth)
+            on_it = lowest(np.pad(wide, 2), 5)[2:-2, 2:-2] & (strokes > 0.5 * depth)
             if _is_ink(patch, wide, depth, strokes * (~grown(patch, 2) | on_it), clean):
                 skirt = grown(wide, 1 if sharp else int(width) + 3)
                 missed |= skirt & (left_over > 0.05 * depth)

@@ -8,6 +8,7 @@ from scipy import ndimage
 
 from digitpad.arrays import INK_EDGE, Array, Ink
 from digitpad.ink.blobs import Blobs, bounds, grown, pen_width
+from digitpad.ink.extremes import contrasts, highest, opened
 from digitpad.ink.photo.paper import FAINTEST, depth_below, find_paper, grain, is_flat, shade_tips
 from digitpad.ink.photo.ruling import remove_ruling
 from digitpad.ink.photo.scenery import is_scenery
@@ -103,14 +104,14 @@ def _above_grain(grey: Array, paper: Array, shaded: Array, sheet: Array, noise: 
     levels -= offset
     # Ringing and blur beside a deep stroke would otherwise join it to its neighbours.
     faint = (levels > max(3 * spread, FAINTEST / 2)) & sheet
-    faint &= levels > 0.12 * ndimage.maximum_filter(levels, 9)
+    faint &= levels > 0.12 * highest(levels, 9)
     blobs = Blobs.of(faint)
     stands_out = levels - (paper - shaded) > max(6 * spread, FAINTEST)
     clear = blobs.sums(stands_out) >= 2
     depth = depth_below(paper, paper - levels)
     if not is_flat(grey):
         # The sheet's own shadow, or a camera's sharpening, leaves a dark fringe along an edge.
-        steps = ndimage.morphological_gradient(paper, int(grey.size**0.5 / 50) | 3)
+        steps = contrasts(paper, int(grey.size**0.5 / 50) | 3)
         clear &= blobs.sums(steps > np.maximum(0.8 * levels, 0.15 * paper)) < 0.75 * blobs.areas
         # The middle of a narrow shadow.
         clear &= (blobs.peaks(depth) > _PALE) | (blobs.pen_widths() < 0.03 * grey.size**0.5 + 3)
@@ -119,14 +120,14 @@ def _above_grain(grey: Array, paper: Array, shaded: Array, sheet: Array, noise: 
 
 def _levelled(depth: Array, tips: Array) -> Ink:
     """Scale each stroke so that its edge lies at half its own depth, where it fades too."""
-    ridges = depth[(depth > 0) & (depth >= 0.9 * ndimage.maximum_filter(depth, 3))]
+    ridges = depth[(depth > 0) & (depth >= 0.9 * highest(depth, 3))]
     weights = np.cumsum(np.sort(ridges) ** 3)
     usual = np.sort(ridges)[np.searchsorted(weights, weights[-1] / 2)]
     reach = int(pen_width(depth > usual / 2)) + 1
     # What is paler than the pen, and wide or part of a shadow, is no stroke.
-    wash = ndimage.grey_opening(ndimage.maximum_filter(depth, 3), 4 * reach + 3)
+    wash = opened(highest(depth, 3), 4 * reach + 3)
     wash = np.maximum(wash * (wash < 0.6 * usual), tips * (tips < 0.75 * usual))
     depth = depth * (depth > 1.15 * wash)
-    level = np.clip(ndimage.maximum_filter(depth, 2 * reach + 1), _FAINT_STROKE * usual, usual)
+    level = np.clip(highest(depth, 2 * reach + 1), _FAINT_STROKE * usual, usual)
     ink: Ink = np.rint(np.minimum(depth / level, 1) * 255).astype(np.uint8)
     return ink

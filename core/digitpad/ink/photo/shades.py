@@ -8,6 +8,7 @@ from scipy import ndimage
 
 from digitpad.arrays import Array
 from digitpad.ink.blobs import Blobs, border_contact, grown, pen_width, rim
+from digitpad.ink.extremes import closed, contrasts, opened
 from digitpad.ink.photo.paper import FAINTEST, is_flat, paper_under_strokes, shade_tips, shrunk
 
 _THUMBNAIL = 160
@@ -90,7 +91,7 @@ def _is_boxed_in(patches: Array) -> bool:
 def _are_two_tones(marks: Array, grey: Array) -> bool:
     """False for grain, and for light that fades into shade."""
     contrast = abs(float(grey[marks].mean()) - float(grey[~marks].mean()))
-    steps = ndimage.morphological_gradient(grey, 5)[marks & grown(~marks, 1)]
+    steps = contrasts(grey, 5)[marks & grown(~marks, 1)]
     explained = marks.mean() * (1 - marks.mean()) * contrast**2
     return bool(
         contrast > FAINTEST and explained > 0.8 * grey.var() and np.median(steps) > 0.4 * contrast
@@ -101,12 +102,10 @@ def _is_scenery(marks: Array) -> bool:
     """Whether a tone's patches are a shadow, a table or a sheet, and not writing."""
     blobs = Blobs.of(marks)
     # Without the thin lines on it, which would lengthen its outline.
-    largest = ndimage.grey_closing(
-        blobs.labels == blobs.areas.argmax() + 1, len(marks) // 48 * 2 + 1
-    )
+    largest = closed(blobs.labels == blobs.areas.argmax() + 1, len(marks) // 48 * 2 + 1)
     if len(blobs) > 60 or border_contact(largest) > 0.55:
         return True
-    body = ndimage.grey_opening(ndimage.binary_fill_holes(largest), 7)
+    body = opened(ndimage.binary_fill_holes(largest), 7)
     # Large holes make it a loop of the pen.
     solid = largest if body.sum() > 1.1 * largest.sum() else body
     if pen_width(solid) > 0.33 * marks.size**0.5:

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import ndimage
 
 from digitpad.arrays import Array
 from digitpad.ink.blobs import Blobs, grown
+from digitpad.ink.extremes import contrasts
 from digitpad.ink.photo.paper import enlarged
 
 _THUMBNAIL = 128
@@ -31,7 +31,7 @@ def find_sheet(paper: Array, depth: Array) -> Sheet:
     """
     step = max(1, round(paper.size**0.5 / _THUMBNAIL))
     ground = paper[::step, ::step]
-    edges = ndimage.morphological_gradient(ground, 3) > np.maximum(_EDGE_STEP * ground, 6)
+    edges = contrasts(ground, 3) > np.maximum(_EDGE_STEP * ground, 6)
     regions = Blobs.of(~edges)
     large = np.flatnonzero(regions.areas > _SMALLEST_REGION * ground.size)
     if not edges.any() or not len(large) or min(paper.shape) < _SMALLEST_PHOTO:
