@@ -4,6 +4,7 @@ Two threads that enter one library by different modules can deadlock, and Python
 failing one of the imports.
 """
 
+import os
 import threading
 from importlib import import_module
 
@@ -21,6 +22,8 @@ LAB: Modules = (
     "digitpad.lab.playground.scene",
     "sklearn.datasets",
 )
+
+os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"  # whichever Qt the user's other programs prefer
 
 _TURN = threading.Lock()
 _loaded: set[str] = set()
