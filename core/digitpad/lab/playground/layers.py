@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
 from digitpad.arrays import Array
@@ -22,12 +21,10 @@ class Layers:
         inputs = (coordinates - self._mean) / self._scale
         if len(self._classes) == 1:
             self._output = np.zeros((2, 1)), np.zeros(1)
-        elif width == 0:
-            linear = LogisticRegression(C=100, max_iter=500).fit(inputs, labels)
-            self._output = linear.coef_.T, linear.intercept_
         else:
             network = _best_network(inputs, labels, width, relu)
-            self._hidden, self._output = zip(network.coefs_, network.intercepts_, strict=True)
+            *hidden, self._output = zip(network.coefs_, network.intercepts_, strict=True)
+            self._hidden = hidden[0] if hidden else None
 
     def lift(self, places: Array) -> Array:
         """What the last, linear step is given: the hidden layer's output, if there is one."""
@@ -49,13 +46,15 @@ class Layers:
 
 
 def _best_network(inputs: Array, labels: Array, width: int, relu: bool) -> Any:
-    """A narrow layer often starts with dead units, so it gets several starts."""
+    """With no hidden layer it is logistic regression. A narrow layer often starts with dead units,
+    so it gets several starts."""
+    layers, starts, alpha = ((width,), max(1, 16 // width), 0.05) if width else ((), 1, 0.01)
     activation = "relu" if relu else "identity"
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         networks = [
             MLPClassifier(
-                (width,), activation, solver="lbfgs", alpha=0.05, max_iter=300, random_state=seed
+                layers, activation, solver="lbfgs", alpha=alpha, max_iter=300, random_state=seed
             ).fit(inputs, labels)
-            for seed in range(max(1, 16 // width))
+            for seed in range(starts)
         ]
     return min(networks, key=lambda network: network.loss_)
