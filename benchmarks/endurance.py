@@ -8,8 +8,6 @@ It fails on an exception, a hang, a stale answer, a leaked widget or memory that
 import argparse
 import faulthandler
 import os
-import resource
-import subprocess
 import sys
 import tempfile
 import time
@@ -17,7 +15,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from digitpad_app.window.launch import hand_back_freed_memory
+from digitpad_app.window.model import heap
+from timing.probes.memory import peak_megabytes, resting_megabytes
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
@@ -31,16 +30,6 @@ MOST_GROWTH = 1.15
 The peak says little about leaks: it depends on which jobs happen to run at once. What is at rest
 also varies with the last metric used, so the least of each half is compared.
 """
-
-
-def resting_megabytes():
-    size = subprocess.check_output(["ps", "-o", "rss=", "-p", str(os.getpid())])
-    return int(size) * 1024 / 1e6
-
-
-def peak_megabytes():
-    unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
 
 
 def endure(folder, actions, seed):
@@ -68,7 +57,7 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     faulthandler.enable()
-    hand_back_freed_memory()
+    heap.share_between_threads()
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     application = QApplication([])
     application.setQuitOnLastWindowClosed(False)

@@ -1,11 +1,15 @@
 """The window: launch, pen to answer, memory, and the playground."""
 
+import json
 import tempfile
+from pathlib import Path
 from statistics import median
 
 import numpy as np
 
+from digitpad.datasets.open import open_dataset
 from digitpad.features.metrics import METRICS
+from digitpad.store.samples import FILE_NAME, Store
 from timing.harness import (
     RACE_HEADER,
     against,
@@ -19,6 +23,7 @@ from timing.harness import (
 _FRAME = 1 / 60
 _MEGABYTES = 400
 _WITHIN_ONE_FRAME = ("learned", "hamming", "jaccard", "cosine")
+_WRITTEN, _TAUGHT = 20, 30
 _LAUNCH = "-m", "timing.probes.launch"
 
 
@@ -43,10 +48,24 @@ def launch(options):
     table("Getting ready", header, [stages("the first ever", [first]), stages("later", ours)])
 
 
+def _pen_path(strokes):
+    """In the middle of the pad."""
+    low, high = np.vstack(strokes).min(axis=0), np.vstack(strokes).max(axis=0)
+    scale = 280 / (high - low).max()
+    return [((stroke - (low + high) / 2) * scale + (320, 240)).tolist() for stroke in strokes]
+
+
 def pen(options):
+    tablet = open_dataset(options.data / "pendigits" / "pendigits-orig.tra").whole
+    paths = [_pen_path(trace.strokes) for trace in tablet.pictures[:_WRITTEN]]
+    taught = tablet.take(range(_WRITTEN, _WRITTEN + _TAUGHT))
+
     def row(metric):
         with tempfile.TemporaryDirectory() as home:  # the window remembers its settings
-            run = run_python("-m", "timing.probes.pen", metric, options.data, DIGITPAD_HOME=home)
+            for label, bitmap in zip(taught.labels.tolist(), taught.bitmaps(), strict=True):
+                Store(Path(home, FILE_NAME)).add(label, bitmap)
+            (digits := Path(home, "digits.json")).write_text(json.dumps(paths))
+            run = run_python("-m", "timing.probes.pen", metric, digits, DIGITPAD_HOME=home)
         (waits,) = run.records
         answer, ink = (np.percentile(waits[name], 95) for name in ("answer", "ink"))
         frames = 1 if metric in _WITHIN_ONE_FRAME else 6
@@ -71,8 +90,24 @@ def pen(options):
         "peak memory",
         "target",
     ]
-    title = "The pad at k = 50, 30 taught samples and 125 pen events a second, 95th percentiles"
+    title = (
+        f"The pad at k = 50, {_TAUGHT} taught samples and 125 pen events a second, 95th percentiles"
+    )
     table(title, header, map(row, METRICS))
+
+
+def tabs(options):
+    def rows(metric):
+        with tempfile.TemporaryDirectory() as home:
+            run = run_python("-m", "timing.probes.tabs", metric, DIGITPAD_HOME=home)
+        for step in run.records:
+            memory = (f"{step[name]:.0f} MB" for name in ("held", "peak"))
+            yield [f"`{metric}`", step["tab"], duration(step["seconds"]), *memory]
+
+    list(rows("learned"))  # compiles the kernels, if need be
+    header = ["metric", "tab", "until it is filled", "memory then", "peak so far"]
+    title = f"Each tab in turn, in one window (target: {_MEGABYTES} MB)"
+    table(title, header, (row for metric in ("learned", "manhattan") for row in rows(metric)))
 
 
 def playground(options):

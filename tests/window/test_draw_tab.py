@@ -245,6 +245,14 @@ def test_every_control_has_a_name_and_no_two_commands_share_a_key(window):
     assert len(keys) == len(set(keys))
 
 
+def test_screen_readers_get_no_markup(window):
+    for widget in window.findChildren(QWidget):
+        description = QAccessible.queryAccessibleInterface(widget).text(
+            QAccessible.Text.Description
+        )
+        assert "<qt>" not in description, widget.accessibleName()
+
+
 def test_help_lists_the_shortcuts_and_credits_the_data(window):
     press(window, "F1")
     assert "Ctrl+O\nOpen image" in answer_dialog(window)

@@ -1,6 +1,5 @@
 """Open the window and run until it closes."""
 
-import ctypes
 import gc
 import signal
 import sys
@@ -11,18 +10,11 @@ from PySide6.QtWidgets import QApplication
 
 from digitpad_app.window.frame.about import desktop_entry_path
 from digitpad_app.window.frame.main_window import MainWindow
+from digitpad_app.window.model import heap
 from digitpad_app.window.model.tasks import wait_for_threads
 
 # Each pen event needs the interpreter, which a busy thread keeps for 5 ms by default.
 _SWITCH_SECONDS = 0.0005
-_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
-
-
-def hand_back_freed_memory() -> None:
-    """glibc keeps what each thread has freed, which came to 100 MB after some minutes of use."""
-    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-        mallopt(_M_MMAP_THRESHOLD, 1 << 20)
-        mallopt(_M_ARENA_MAX, 2)
 
 
 def open_window() -> MainWindow:
@@ -32,7 +24,7 @@ def open_window() -> MainWindow:
         QApplication.setDesktopFileName("digitpad")
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents, False)
     sys.setswitchinterval(_SWITCH_SECONDS)
-    hand_back_freed_memory()
+    heap.share_between_threads()
     window = MainWindow()
 
     def freeze_once_ready() -> None:

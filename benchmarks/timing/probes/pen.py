@@ -1,44 +1,18 @@
-"""Change to a metric while drawing, then write real digits. Prints every wait, in seconds."""
+"""Change to a metric while drawing, then write the digits in a file. Prints every wait, in seconds."""
 
 import json
 import sys
 import time
 from pathlib import Path
 
-import numpy as np
 from PySide6.QtWidgets import QApplication
 
-from digitpad.bitmap.normalise import normalise
-from digitpad.datasets.open import open_dataset
 from digitpad.recognition.settings import MAX_K, Settings
-from digitpad.store.samples import Store
 from digitpad_app.window.launch import open_window
 from digitpad_app.window.model.tasks import wait_for_threads
 from timing.probes.hand import Hand
 
-DIGITS = 20
-TAUGHT = 30
-
-
-def pen_paths(traces):
-    """Digits from a real tablet, each as its strokes in the middle of the pad."""
-    for number in range(DIGITS):
-        strokes = traces[number].strokes
-        low, high = np.vstack(strokes).min(axis=0), np.vstack(strokes).max(axis=0)
-        scale = 280 / (high - low).max()
-        yield [((stroke - (low + high) / 2) * scale + (320, 240)).tolist() for stroke in strokes]
-
-
-def teach(part):
-    """As a guided round would have."""
-    for row in range(DIGITS, DIGITS + TAUGHT):
-        Store().add(str(part.labels[row]), normalise(part.pictures[row].ink()))
-
-
-part = open_dataset(Path(sys.argv[2]) / "pendigits" / "pendigits-orig.tra").whole
-digits = list(pen_paths(part.pictures))
-teach(part)
-del part
+digits = json.loads(Path(sys.argv[2]).read_text())
 application = QApplication([])
 window = open_window()
 window.resize(1280, 700)  # the off-screen platform's screen is smaller than any real one

@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
 from pathlib import Path
 
 from digitpad.arrays import Ink
@@ -47,7 +48,7 @@ def open_files(files: Iterable[str]) -> Iterator[Opened]:
         for file in files:
             pages = _inks(file)
             if _is_large(file):
-                ahead.append((file, _after(threads.submit(next, pages), pages)))
+                ahead.append((file, _after(threads.submit(_begin, pages), pages)))
                 if len(ahead) > _READ_AHEAD:
                     yield ahead.popleft()
             else:
@@ -57,8 +58,21 @@ def open_files(files: Iterable[str]) -> Iterator[Opened]:
         yield from ahead
 
 
-def _after(first: Future[Ink], rest: Iterator[Ink]) -> Iterator[Ink]:
-    yield first.result()
+def _begin(pages: Iterator[Ink]) -> list[Ink | InputError]:
+    """Asking for a second page closes a file of one, and so frees its decoded pixels."""
+    begun: list[Ink | InputError] = []
+    try:
+        begun.extend(islice(pages, 2))
+    except InputError as error:
+        begun.append(error)
+    return begun
+
+
+def _after(begun: Future[list[Ink | InputError]], rest: Iterator[Ink]) -> Iterator[Ink]:
+    for page in begun.result():
+        if isinstance(page, InputError):
+            raise page
+        yield page
     yield from rest
 
 

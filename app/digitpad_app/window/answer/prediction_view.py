@@ -12,7 +12,15 @@ from digitpad_app.window.answer.bitmap_view import ONLY_DRAWING, ONLY_NEIGHBOUR,
 from digitpad_app.window.answer.card import AnswerView, verdict_words
 from digitpad_app.window.answer.neighbours import NeighboursView
 from digitpad_app.window.kit import theme
-from digitpad_app.window.kit.widgets import STRETCH, column, flexible, heading, label, row, tooltip
+from digitpad_app.window.kit.widgets import (
+    STRETCH,
+    column,
+    describe,
+    flexible,
+    heading,
+    label,
+    row,
+)
 from digitpad_app.window.model import libraries
 from digitpad_app.window.model.engine import Answer, shown_digit
 from digitpad_app.window.model.tasks import Worker
@@ -48,7 +56,7 @@ class PredictionView(QWidget):
         layout = column(top)
         layout.addSpacing(6)
         title = heading("Nearest exemplars")
-        title.setToolTip(tooltip(_EXEMPLARS_HELP))
+        describe(title, title.text(), _EXEMPLARS_HELP)
         layout.addLayout(row(title, self.unit))
         layout.addWidget(self.neighbours, 1)
         layout.addWidget(self.note)

@@ -50,4 +50,4 @@ class VotesChart(QWidget):
             self.labels, self.shares = labels, shares
             self._bars.setOpts(height=np.maximum(shares, _LEAST_HEIGHT))
             voted = [f"{label}: {votes[label]:.0%}" for label in labels if votes.get(label)]
-            self.setAccessibleDescription(", ".join(voted))
+            self.setAccessibleDescription(", ".join(voted) or "None yet")

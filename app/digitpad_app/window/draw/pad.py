@@ -71,6 +71,7 @@ class Pad(QWidget):
         self._marks: list[MarkBox] = []
         self._invites = session.is_blank
         describe(self, "Drawing pad")
+        self.setAccessibleDescription("Draw with the pointer, or open or paste an image.")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(200, 150)
         policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)

@@ -68,7 +68,8 @@ class Menus(QObject):
         if command.short:
             action.setIconText(command.short)
         key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        action.setToolTip(tooltip((command.help or action.iconText()) + (f" ({key})" * bool(key))))
+        action.setWhatsThis((command.help or action.iconText()) + (f" ({key})" * bool(key)))
+        action.setToolTip(tooltip(action.whatsThis()))
         action.triggered.connect(partial(self._run, command))
         return action
 

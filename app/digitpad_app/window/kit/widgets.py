@@ -148,7 +148,7 @@ def tool_button(action: QAction) -> QToolButton:
     made.setDefaultAction(action)
     made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    made.setAccessibleName(action.iconText())
+    describe(made, action.iconText(), action.whatsThis())
     return made
 
 

@@ -13,7 +13,7 @@ from shiboken6 import isValid
 
 from digitpad.errors import InputError
 from digitpad.progress import Cancelled, Progress
-from digitpad_app.window.model import libraries
+from digitpad_app.window.model import heap, libraries
 
 T = TypeVar("T")
 
@@ -21,6 +21,7 @@ T = TypeVar("T")
 _THREADS = ThreadPoolExecutor(64, thread_name_prefix="digitpad-window")
 _RUNNING: set[Future[None]] = set()
 _SECONDS_BETWEEN_REPORTS = 0.05
+_LONG_JOB_SECONDS = 0.1
 
 
 class _Courier(QObject):
@@ -108,13 +109,15 @@ class Worker(QObject):
         future.add_done_callback(_RUNNING.discard)
 
     def _work(self, job: _Job) -> None:
-        result, error = None, None
+        result, error, began = None, None, time.monotonic()
         try:
             libraries.load(libraries.ENGINE)
             result = job.work(partial(self._report, job))
         except Exception as raised:
             error = raised
         _COURIER.sent.emit(partial(self._finish, job, result, error))
+        if time.monotonic() - began > _LONG_JOB_SECONDS:
+            heap.hand_back_freed_memory()
 
     def _report(self, job: _Job, done: int, total: int) -> None:
         if job.cancelled:
