@@ -91,7 +91,7 @@ def pen(options):
         "target",
     ]
     title = (
-        f"The pad at k = 50, {_TAUGHT} taught samples and 125 pen events a second, 95th percentiles"
+        f"The pad at k = 50, {_TAUGHT} taught samples, 125 events a second: 95th percentiles"
     )
     table(title, header, map(row, METRICS))
 

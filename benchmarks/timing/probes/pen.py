@@ -1,4 +1,4 @@
-"""Change to a metric while drawing, then write the digits in a file. Prints every wait, in seconds."""
+"""Change to a metric while drawing, then write a file's digits. Prints every wait, in seconds."""
 
 import json
 import sys
