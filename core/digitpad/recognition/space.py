@@ -17,7 +17,6 @@ from digitpad.search.index import Index
 
 _PROBES = 48
 _RERANKED_AT_ONCE = 256
-_LARGE_BYTES = 16_000_000
 
 
 class Space:
@@ -82,25 +81,21 @@ class Space:
         return float(np.median(apart)) if len(apart) else 1.0
 
 
-_recent: list[Space] = []
+_latest: Space | None = None
 
 
 def shared_space(exemplars: Exemplars, settings: Settings) -> Space:
-    """Recent spaces are kept, so that a change of k costs nothing; of large ones, only the last."""
-    geometry = settings.geometry
-    twins = [
-        space
-        for space in _recent
-        if space.exemplars is exemplars and _feature_map(space.settings) == _feature_map(geometry)
-    ]
-    space = next((twin for twin in twins if twin.settings == geometry), None)
-    others = [other for other in _recent if other is not space]
-    _recent[:] = [other for other in others[-3:] if other.vectors.nbytes < _LARGE_BYTES]
-    del others  # a large space must go before the next is built
-    if space is None:
-        vectors = twins[0].vectors if twins else _from_disk(exemplars, geometry)
-        space = Space(exemplars, geometry, vectors=vectors)
-    _recent.append(space)
+    """The latest space is kept: a change of k costs nothing, and one of p reuses the vectors."""
+    global _latest
+    geometry, space = settings.geometry, _latest
+    alike = space and space.exemplars is exemplars and _same_vectors(space.settings, geometry)
+    if space and alike and space.settings == geometry:
+        return space
+    vectors = space.vectors if space and alike else None
+    space = _latest = None  # a large one must go before the next is built
+    if vectors is None:
+        vectors = _from_disk(exemplars, geometry)
+    space = _latest = Space(exemplars, geometry, vectors=vectors)
     return space
 
 
@@ -113,5 +108,6 @@ def _from_disk(exemplars: Exemplars, geometry: Settings) -> Array | None:
     return None
 
 
-def _feature_map(geometry: Settings) -> tuple[str | None, float]:
-    return METRICS[geometry.metric].features, geometry.smoothing
+def _same_vectors(one: Settings, other: Settings) -> bool:
+    features = METRICS[one.metric].features == METRICS[other.metric].features
+    return features and one.smoothing == other.smoothing
