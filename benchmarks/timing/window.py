@@ -90,9 +90,7 @@ def pen(options):
         "peak memory",
         "target",
     ]
-    title = (
-        f"The pad at k = 50, {_TAUGHT} taught samples, 125 events a second: 95th percentiles"
-    )
+    title = f"The pad at k = 50, {_TAUGHT} taught samples, 125 events a second: 95th percentiles"
     table(title, header, map(row, METRICS))
 
 

@@ -12,18 +12,20 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
 from digitpad.features.metrics import METRICS
+from digitpad.ink.strokes import Drawing
 from digitpad.prediction import Prediction, Verdict
 from digitpad.recognition.settings import BEST_ACCURACY, TEXTBOOK
 from digitpad_app.window.answer.prediction_view import PredictionView
 from digitpad_app.window.frame.pages import DRAW, PAGES
 from digitpad_app.window.frame.preferences import FILE_NAME
 from digitpad_app.window.kit import theme
-from digitpad_app.window.model.engine import Setup
+from digitpad_app.window.model.engine import Answer, Setup
 from digitpad_app.window.model.history import BYTES_KEPT, History, Step
 from support.window import (
     LEFT,
     answer_dialog,
     drag,
+    drawing_of_text,
     evenly,
     press,
     send_mouse,
@@ -128,6 +130,12 @@ def test_the_answer_follows_the_pen_before_it_is_lifted(window):
     send_mouse(window.draw.pad, QEvent.Type.MouseButtonRelease, path[-1])
     settle(window)
     assert (window.windowTitle(), window.session.answer.provisional) == ("301 - digitpad", False)
+
+
+def test_a_glance_that_has_fallen_behind_still_keeps_the_digits_apart(session):
+    nothing = Answer(Drawing(), session.setup)
+    assert session.setup.glance(drawing_of_text("207"), nothing, one_digit=False).text == "207"
+    assert len(session.setup.glance(drawing_of_text("207"), nothing, one_digit=True).symbols) == 1
 
 
 def test_ink_goes_on_while_the_engine_is_busy_and_no_late_answer_shows(window, monkeypatch):

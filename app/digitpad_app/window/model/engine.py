@@ -1,6 +1,7 @@
 """The window's way into the engine. Its functions run off the UI thread, and the engine is
 imported only there, so that the pad takes ink while numba loads."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -113,15 +114,13 @@ class Setup:
         recognizer = _latest_recognizer(self)
         done = earlier.drawing.strokes
         fresh = [s for n, s in enumerate(drawing.strokes) if n >= len(done) or s is not done[n]]
-        box = union(stroke.box() for stroke in fresh or drawing.strokes[-1:])
-        kept = [] if one_digit else [s for s in earlier.symbols if not _share_columns(s.box, box)]
-        box = union([box, *(symbol.box for symbol in earlier.symbols if symbol not in kept)])
-        ink = rasterise(drawing)
-        if kept:
-            left, right = (max(round(x * ink.shape[1] / PAD_SIZE[0]), 0) for x in box[::2])
-            ink = ink[:, left : right + 1]
-        written = _symbol(recognizer.predict_ink(ink), box, ink) if ink.size else ()
-        symbols = tuple(sorted([*kept, *written], key=lambda symbol: symbol.box[0]))
+        kept, boxes = _apart(earlier.symbols, fresh or drawing.strokes[-1:], one_digit)
+        whole, written = rasterise(drawing), list(kept)
+        for box in boxes:
+            left, right = (max(round(x * whole.shape[1] / PAD_SIZE[0]), 0) for x in box[::2])
+            ink = whole[:, left : right + 1] if len(kept) + len(boxes) > 1 else whole
+            written += _symbol(recognizer.predict_ink(ink), box, ink) if ink.size else ()
+        symbols = tuple(sorted(written, key=lambda symbol: symbol.box[0]))
         text = "".join(symbol.text for symbol in symbols)
         return Answer(drawing, self, text, symbols, recognizer.store_problem, provisional=True)
 
@@ -133,8 +132,20 @@ def _symbol(prediction: Prediction, box: Box, ink: Ink) -> tuple[Symbol, ...]:
     return () if prediction.digit is None else (symbol,)
 
 
-def _share_columns(one: Box, other: Box) -> bool:
-    return one[0] < other[2] and other[0] < one[2]
+def _apart(
+    symbols: Sequence[Symbol], strokes: Sequence[Stroke], one_digit: bool
+) -> tuple[list[Symbol], list[Box]]:
+    """The symbols that the new strokes leave alone, and the boxes of the marks that they add to."""
+
+    def joins(one: Box, other: Box) -> bool:
+        return one_digit or (one[0] < other[2] and other[0] < one[2])
+
+    kept, boxes = list(symbols), list[Box]()
+    for new in map(Stroke.box, strokes):
+        joined = [box for box in (*boxes, *(each.box for each in kept)) if joins(box, new)]
+        kept = [symbol for symbol in kept if symbol.box not in joined]
+        boxes = [*(box for box in boxes if box not in joined), union([new, *joined])]
+    return kept, boxes
 
 
 # Kept here and not on each Setup, which undo steps hold on to: a recognizer may hold 100 MB.
