@@ -30,7 +30,7 @@ def test_the_second_call_reads_what_the_first_one_wrote(home, packed):
         lambda data: b"",
         lambda data: data[:-9],
         lambda data: b"not an array" * 99,
-        lambda data: data[:30] + b"(" * 9 + data[39:],
+        lambda data: data.replace(b"}", b"(", 1),
         lambda data: data[:1000] + bytes([data[1000] ^ 1]) + data[1001:],
     ],
 )

@@ -3,6 +3,7 @@
 import zlib
 from contextlib import suppress
 from pathlib import Path
+from tokenize import TokenError
 
 import numpy as np
 
@@ -21,8 +22,8 @@ def cached_vectors(metric: Metric, packed: Packed, smoothing: float) -> Array:
     some = slice(None, None, len(packed) // _SPOT_CHECKS + 1)
     older = list(folder.glob(f"{name}-*.npy"))
     for path in older:
-        with suppress(OSError, ValueError, EOFError):
-            kept: Array = np.asarray(np.load(path, mmap_mode="r", allow_pickle=False))
+        with suppress(OSError, ValueError, TypeError, SyntaxError, TokenError):
+            kept: Array = np.asarray(np.lib.format.open_memmap(path, "r"))
             # The name vouches for the exemplars and the file; the spot check, for the code.
             if path == _path(folder, name, packed, kept) and np.array_equal(
                 kept[some], metric.vectors(packed[some], smoothing)
