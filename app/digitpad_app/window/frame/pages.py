@@ -122,7 +122,6 @@ class Pages(QTabWidget):
 
     def page_widget(self, page: Page) -> Any:
         if page not in self.widgets:
-            libraries.load(page.needs)
             extras = (self._actions,) if page.takes_actions else ()
             widget: QWidget = resolve_name(f"{_TABS}.{page.widget}")(self._session, *extras)
             layout, notice = self._holders[page].layout(), self._holders[page].findChild(QLabel)
