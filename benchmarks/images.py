@@ -5,7 +5,6 @@ python benchmarks/images.py [--pictures 200] [KIND ...]
 
 import argparse
 import multiprocessing
-import resource
 import sys
 import tempfile
 import time
@@ -19,6 +18,7 @@ from PIL import Image
 
 from digitpad.prediction import Verdict
 from digitpad.recognition.recognizer import Recognizer
+from timing.probes.memory import peak_megabytes
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
@@ -56,8 +56,7 @@ def predict_once(path: Path) -> tuple[str | None, float, float]:
     """The answer, the seconds that it took, and the whole process's peak memory in MB."""
     start = time.perf_counter()
     digit = Recognizer(taught=False).predict(path).digit
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return digit, time.perf_counter() - start, peak / (1e6 if sys.platform == "darwin" else 1e3)
+    return digit, time.perf_counter() - start, peak_megabytes()
 
 
 def in_new_process(work: Callable[[Path], Any], path: Path) -> Any:

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from PIL import Image
 from PySide6.QtCore import QEvent
-from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
+from digitpad_app.window.kit.pictures import pixels_of
 from digitpad_app.window.kit.theme import label_colour
 from digitpad_app.window.launch import open_window
 from digitpad_app.window.model.tasks import wait_for_threads
@@ -37,9 +37,7 @@ class Film:
 
     def picture(self):
         settle(self.window)
-        image = self.window.grab().toImage().convertToFormat(QImage.Format.Format_RGBA8888)
-        size = (image.width(), image.height())
-        return Image.frombytes("RGBA", size, bytes(image.constBits())).convert("RGB")
+        return Image.fromarray(pixels_of(self.window.grab().toImage())).convert("RGB")
 
     def hold(self, milliseconds):
         self.frames.append(self.picture())

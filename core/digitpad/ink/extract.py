@@ -4,6 +4,7 @@ import numpy as np
 from PIL import Image
 
 from digitpad.arrays import INK_EDGE, SIDE, Array, Ink
+from digitpad.ink.extremes import highest
 from digitpad.ink.pixels import plain_array, plain_image
 
 _SMALL = 64
@@ -67,11 +68,7 @@ def _sample_ink(grey: Array) -> Ink | None:
 
 def _evened(ink: Ink) -> Ink:
     """A line thinner than a pixel is paler where it straddles two, and would break there."""
-    nearby = ink.copy()
-    for view in (nearby, nearby.T):
-        np.maximum(view[1:], view[:-1], out=view[1:])
-        np.maximum(view[:-1], view[1:], out=view[:-1])
-    evened: Ink = (ink * (255 / np.maximum(nearby, _PALEST_LINE))).astype(np.uint8)
+    evened: Ink = (ink * (255 / np.maximum(highest(ink, 3), _PALEST_LINE))).astype(np.uint8)
     return evened
 
 

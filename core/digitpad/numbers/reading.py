@@ -58,7 +58,7 @@ def read_ink(ink: Ink, recognizer: Classifier) -> Reading:
         raise InputError(f"the picture is past the limit of {MAX_BLOBS:,} separate marks")
     whole = cache(lambda: recognizer.predict_ink(ink))
     if len(members) == 1 and page.ink.shape[1] <= len(page.ink) and whole().verdict is Verdict.SURE:
-        # The usual case on the pad, which asks at every movement of the pen.
+        # One clear digit, the usual case, needs no search for lines or cuts.
         text = text_of(whole())
         return Reading(text, (Mark(text, box, 0, page.ink, whole(), unsure=False),))
     text_lines = find_lines(page.blobs, members)
