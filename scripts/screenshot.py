@@ -95,7 +95,7 @@ def main():
     with tempfile.TemporaryDirectory() as home:
         os.environ["DIGITPAD_HOME"] = home
         window = open_window()
-        window.set_theme("light")
+        window.appearance.set_theme("light")
         window.resize(*SIZE)
         window.activateWindow()
         wait_until(lambda: not window.session.waiting)
