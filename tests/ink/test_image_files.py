@@ -8,12 +8,12 @@ import pillow_heif
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import Image, TiffImagePlugin
 
 from digitpad.errors import InputError
 from digitpad.ink.decode import decode
 from digitpad.ink.extract import extract_ink
-from digitpad.ink.sources import page_count, page_ink, page_inks, to_ink
+from digitpad.ink.sources import page_count, page_ink, to_ink
 from digitpad.recognition.recognizer import Recognizer
 from support.handwriting import digit_strokes, ink_of
 from support.likeness import assert_same_writing
@@ -76,7 +76,15 @@ def test_print_and_fax_files(mode, kind):
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "WEBP", "HEIF"])
 @pytest.mark.parametrize(
     ("orientation", "stored"),
-    [(2, "FLIP_LEFT_RIGHT"), (3, "ROTATE_180"), (6, "ROTATE_90"), (8, "ROTATE_270")],
+    [
+        (2, "FLIP_LEFT_RIGHT"),
+        (3, "ROTATE_180"),
+        (4, "FLIP_TOP_BOTTOM"),
+        (5, "TRANSPOSE"),
+        (6, "ROTATE_90"),
+        (7, "TRANSVERSE"),
+        (8, "ROTATE_270"),
+    ],
 )
 def test_exif_rotation(kind, orientation, stored):
     exif = Image.Exif()
@@ -91,12 +99,56 @@ def test_every_page_of_a_tiff(tmp_path):
     first, *rest = (Image.fromarray(255 - ink) for ink in INKS.values())
     path = tmp_path / "pages.tif"
     first.save(path, save_all=True, append_images=rest)
-    for ink, wanted in zip(page_inks(path), INKS.values(), strict=True):
-        assert_same_writing(ink, wanted)
+    for page, wanted in enumerate(INKS.values()):
+        assert_same_writing(page_ink(path, page), wanted)
     assert page_count(path) == 3
-    assert_same_writing(page_ink(path, 2), INKS["7"])
     with pytest.raises(InputError, match="no page 4"):
         page_ink(path, 3)
+
+
+@pytest.mark.parametrize("tags", [{254: 1}, {254: 4}, {255: 2}])
+@pytest.mark.parametrize("previews", [[0], [1], [1, 3]])
+def test_a_tiffs_thumbnails_are_not_pages(tags, previews, tmp_path):
+    frames = [(Image.fromarray(255 - INKS[digit]), {}) for digit in "47"]
+    for place in previews:
+        frames.insert(place, (PAPER.reduce(4), tags))
+    with TiffImagePlugin.AppendingTiffWriter(tmp_path / "a.tif", new=True) as file:
+        for image, info in frames:
+            image.save(file, "TIFF", tiffinfo=info)
+            file.newFrame()
+    assert page_count(tmp_path / "a.tif") == 2
+    for page, digit in enumerate("47"):
+        assert_same_writing(page_ink(tmp_path / "a.tif", page), INKS[digit])
+
+
+def exif_block(*entries):
+    body = b"".join(struct.pack("<HHI4s", *entry) for entry in entries)
+    return b"Exif\0\0II*\0\x08\0\0\0" + struct.pack("<H", len(entries)) + body + bytes(4)
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
+@pytest.mark.parametrize(
+    "fault",
+    [
+        (0x011A, 2, 3, b"72"),
+        (0x011A, 2, 1, b""),
+        (0x011A, 2, 2, b"7"),
+        (0x011A, 7, 1, b"a"),
+        (0x0132, 3, 1, b"\1"),
+        (0x8769, 2, 2, b"x"),
+        (0x8825, 4, 1, b"\xff\xff"),
+    ],
+)
+def test_of_exif_only_the_orientation_matters(kind, fault):
+    exif = exif_block((0x0112, 3, 1, b"\6"), (0x0128, 3, 1, b"\2"), fault)
+    data = encoded(PAPER.transpose(Image.Transpose.ROTATE_90), kind, exif=exif)
+    assert_same_writing(extract_ink(decode(data, "two")), INK)
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
+def test_unreadable_exif_is_ignored(kind):
+    data = encoded(PAPER, kind, exif=b"Exif\0\0rubbish!")
+    assert_same_writing(extract_ink(decode(data, "")), INK)
 
 
 def test_a_transparent_palette_entry_is_paper():
@@ -150,7 +202,7 @@ def test_a_damaged_file_is_decoded_or_refused_by_name(kind, place, damage):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"%PDF-1.7\n%\xe2\xe3\0", "PDF.*pdftoppm"),
+        (b"%PDF-1.7\n%\xe2\xe3\0", "PDF is truncated"),
         (b'<?xml version="1.0"?><svg/>', "SVG"),
         (b"PK\x03\x04\0\0", "zip"),
         (b"Please find the scan attached.", "not an image"),

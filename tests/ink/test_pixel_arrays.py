@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from PIL import Image
+from sklearn.datasets import load_digits
 
 from digitpad.errors import InputError
 from digitpad.ink.blobs import Blobs
@@ -23,6 +24,12 @@ FORMS = {
     "0 to 1": lambda ink: ink / 255,
     "0 to 255": lambda ink: 255.0 - ink,
     "0 to 16": lambda ink: ink // 16,
+    "0 to 16 in bytes, dark on light": lambda ink: 16 - ink // 16,
+    "a batch of one": lambda ink: ink[None, None],
+    "a batch of one, channel last": lambda ink: ink[None, ..., None],
+    "a batch of one, RGB": lambda ink: np.dstack([ink] * 3)[None],
+    "one row of a table": lambda ink: ink.reshape(1, -1),
+    "one column": lambda ink: ink.reshape(-1, 1),
     "-1 to 1": lambda ink: np.float16(ink / 127.5 - 1),
     "standardised": lambda ink: (ink / 255 - 0.13) / 0.31,
     "uint16": lambda ink: (255 - ink).astype(np.uint16) * 257,
@@ -50,6 +57,24 @@ def test_a_clean_sample_passes_through_untouched():
     np.testing.assert_array_equal(extract_ink(five(28)), five(28))
     np.testing.assert_array_equal(extract_ink(255 - five(28)), five(28))
     np.testing.assert_array_equal(extract_ink(five(28).ravel()), five(28))
+
+
+def test_scikit_learns_digits_give_the_same_ink_in_any_type_and_shape():
+    for image in load_digits().images[:20]:
+        ink = extract_ink(image)
+        assert ink.max() > 200
+        for dtype in (np.uint8, np.int8, np.uint16, np.int64, np.float32):
+            for shape in ((8, 8), (64,), (1, 64)):
+                np.testing.assert_array_equal(extract_ink(image.astype(dtype).reshape(shape)), ink)
+
+
+def test_a_table_of_flat_images_is_not_taken_for_one_picture():
+    rng = np.random.default_rng(0)
+    flat = [coverage(digit_strokes(d, rng), (28, 28), 20, 2.5).ravel() for d in "0123456789"]
+    for table in (np.array(flat), np.array(flat[:2]), load_digits().data):
+        with pytest.raises(InputError, match="predict_many"):
+            extract_ink(table)
+    assert_same_writing(extract_ink(five(784)), five(784))
 
 
 def test_a_line_thinner_than_a_pixel_stays_whole():

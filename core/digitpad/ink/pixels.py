@@ -1,13 +1,42 @@
 """Any Pillow image or array becomes plain 8-bit pixels, grey or RGB."""
 
-import numpy as np
-from PIL import Image, ImageOps
+import math
 
-from digitpad.arrays import SIDE, Array
+import numpy as np
+from PIL import Image
+
+from digitpad.arrays import Array
 from digitpad.errors import InputError
 
-_FLAT_SIDES = {28 * 28: 28, SIDE * SIDE: SIDE}
+_SMALLEST_FLAT_SIDE = 8  # scikit-learn's digits
+_USUAL_ROW_LENGTHS = (8 * 8, 16 * 16, 28 * 28, 32 * 32)
 _ORIENTATION = 0x0112
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+
+
+def upright(image: Image.Image) -> Image.Image:
+    """Apply the EXIF orientation.
+
+    `ImageOps.exif_transpose` also writes the other tags back, and fails if any is mistyped.
+    """
+    image.load()  # Pillow turns a TIFF by itself, on loading
+    try:
+        turn = _TURNS[int(image.getexif().get(_ORIENTATION, 1))]
+    except Exception:  # no turn, or metadata too damaged to name one
+        return image
+    turned = image.transpose(turn)
+    turned.format = image.format
+    # Without the metadata, so that it is never turned twice.
+    turned.info = {key: value for key, value in image.info.items() if key == "transparency"}
+    return turned
 
 
 def plain_image(pixels: Image.Image | Array) -> Image.Image:
@@ -15,8 +44,7 @@ def plain_image(pixels: Image.Image | Array) -> Image.Image:
     image = pixels if isinstance(pixels, Image.Image) else Image.fromarray(plain_array(pixels))
     if not image.width or not image.height:
         raise InputError("the image has no pixels")
-    if image.getexif().get(_ORIENTATION, 1) != 1:
-        image = ImageOps.exif_transpose(image)
+    image = upright(image)
     if image.mode[0] in "IF":
         return Image.fromarray(plain_array(np.asarray(image)))
     if image.mode == "LAB":
@@ -32,7 +60,7 @@ def plain_array(pixels: Array) -> Array:
     array = _shaped(pixels)
     if array.dtype == np.bool_:
         return array * np.uint8(255)
-    if array.dtype == np.uint8 and array.max() > 1:
+    if array.dtype == np.uint8 and array.max() > 16:
         return array
     low, high = float(array.min()), float(array.max())
     if not np.isfinite(high - low):
@@ -55,18 +83,37 @@ def _shaped(pixels: Array) -> Array:
     if array.dtype.kind not in "buif":
         kind = f"an array of {array.dtype}" if array.ndim else type(pixels).__name__
         raise InputError(f"expected a path, a Pillow image or an array of numbers, not {kind}")
-    if array.ndim == 1 and array.size in _FLAT_SIDES:
-        return array.reshape(_FLAT_SIDES[array.size], -1)
-    if array.ndim == 3 and array.shape[2] == 1:
+    given = array.shape
+    while array.ndim > 2 and array.shape[-1] == 1:  # one channel
         array = array[..., 0]
-    elif array.ndim == 3 and array.shape[0] == 1 and array.shape[2] > 4:
-        array = array[0]
+    while array.ndim > 2 and len(array) == 1 and (array.ndim > 3 or array.shape[2] > 4):
+        array = array[0]  # a batch of one
+    side = math.isqrt(array.size)
+    if array.size in array.shape and side * side == array.size and side >= _SMALLEST_FLAT_SIDE:
+        return array.reshape(side, side)
     if not array.size or not (array.ndim == 2 or (array.ndim == 3 and array.shape[2] <= 4)):
         raise InputError(
-            "an image array has shape (height, width) or (height, width, 3 or 4), "
-            f"not {array.shape}"
+            f"an image array has shape (height, width) or (height, width, 3 or 4), not {given}"
+        )
+    if array.ndim == 2 and array.shape[1] in _USUAL_ROW_LENGTHS and _rows_are_images(array):
+        raise InputError(
+            f"an array of shape {given} holds {len(array):,} flat images; use `predict_many`"
         )
     return array
+
+
+def _rows_are_images(array: Array) -> bool:
+    """Flattened images repeat at the lag of their side, and differ from row to row."""
+    rows, side = array[:32].astype(np.float32), math.isqrt(array.shape[1])
+    if len(rows) < 2:
+        return False
+
+    def difference(one: Array, other: Array) -> float:
+        return float(np.median(np.abs(one - other).mean(axis=1)))
+
+    with np.errstate(all="ignore"):
+        at_side, at_half = (difference(rows[:, n:], rows[:, :-n]) for n in (side, side // 2))
+        return 0 < at_side < 0.65 * at_half and difference(rows[1:], rows[:-1]) > 0.7 * at_side
 
 
 def _on_paper(image: Image.Image) -> Image.Image:

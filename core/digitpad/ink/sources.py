@@ -3,8 +3,7 @@
 import io
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import count, takewhile
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from PIL import Image
@@ -29,29 +28,28 @@ def to_ink(source: Source) -> Ink:
     return extract_ink(source)
 
 
-def page_inks(path: FilePath) -> Iterator[Ink]:
-    """The ink of each page in turn. Only a TIFF has more than one."""
-    with _opened(path) as pages:
-        for page in takewhile(pages.has, count()):
-            yield extract_ink(pages.load(page))
-
-
 def page_ink(path: FilePath, page: int) -> Ink:
     """The ink of one page, counted from 0."""
-    with _opened(path) as pages:
+    with open_pages(path) as pages:
         return extract_ink(pages.load(page))
 
 
 def page_count(path: FilePath) -> int:
-    with _opened(path) as pages:
-        return next(page for page in count() if not pages.has(page))
+    with open_pages(path) as pages:
+        return len(pages)
 
 
 @contextmanager
-def _opened(path: FilePath) -> Iterator[Pages]:
+def open_pages(path: FilePath) -> Iterator[Pages]:
+    """A file's pages, to load one at a time. Only a PDF or a TIFF has more than one."""
     name = os.fspath(path)
+    if "\0" in name:
+        raise InputError(f"{name}: cannot be read: no such file or directory")
     try:
-        with Path(name).open("rb") as file:
-            yield Pages(file if file.seekable() else io.BytesIO(file.read()), name)
+        with (
+            Path(name).open("rb") as file,
+            closing(Pages(file if file.seekable() else io.BytesIO(file.read()), name)) as pages,
+        ):
+            yield pages
     except OSError as error:
         raise InputError(f"{name}: cannot be read: {system_cause(error)}") from error

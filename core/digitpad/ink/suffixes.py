@@ -4,7 +4,7 @@ IMAGE_SUFFIXES = frozenset(
     f".{suffix}"
     for suffixes in (
         "png jpg jpeg jpe jfif bmp dib gif tif tiff webp heic heif hif avif",
-        "pbm pgm ppm pnm",
+        "pbm pgm ppm pnm pdf",
     )
     for suffix in suffixes.split()
 )

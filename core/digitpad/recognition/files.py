@@ -1,27 +1,50 @@
-"""The image files that a user names, and the ink of their pages."""
+"""The image files that a user names, and their pages as a stream."""
 
 import os
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import islice
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Generic, TypeVar
 
-from digitpad.arrays import Ink
+from PIL import Image
+
 from digitpad.datasets.formats.image_files import holds_image
 from digitpad.datasets.listing import file_member, walk
 from digitpad.errors import InputError
-from digitpad.ink.sources import page_inks
+from digitpad.ink.sources import open_pages
 from digitpad.ink.suffixes import IMAGE_SUFFIXES
 from digitpad.jit import CORES
 
-# A PDF is not read, but passing over a scanner's output in silence would mislead.
-_ALWAYS_LISTED = (*IMAGE_SUFFIXES, ".pdf")
+T = TypeVar("T")
+U = TypeVar("U")
+
 _READ_AHEAD = min(CORES, 4)  # each may hold a whole decoded photo
 _BYTES_WORTH_A_THREAD = 40_000  # a smaller picture's time goes in Python, which threads only slow
 
-Opened = tuple[str, Iterator[Ink]]
-"""A file and its pages, which raise `InputError` if they cannot be read."""
+
+@dataclass(frozen=True)
+class Result(Generic[T]):
+    """What became of one page: either `answer` or `error` is set."""
+
+    file: str
+    page: int | None = None
+    """From 1, and only in a file of several pages."""
+    answer: T | None = None
+    error: str | None = None
+    """One line that names the file and the cause."""
+
+    def then(self, work: Callable[[T], U]) -> "Result[U]":
+        """Apply `work` to the answer. Whatever it raises becomes this page's error."""
+        if self.answer is None:
+            return Result(self.file, self.page, error=self.error)
+        try:
+            return Result(self.file, self.page, work(self.answer))
+        except ImportError:
+            raise  # a broken installation is no file's fault
+        except Exception as error:
+            return _failure(self.file, self.page, error)
 
 
 def find_images(paths: Iterable[str | os.PathLike[str]]) -> Iterator[str]:
@@ -41,39 +64,57 @@ def find_images(paths: Iterable[str | os.PathLike[str]]) -> Iterator[str]:
             yield path
 
 
-def open_files(files: Iterable[str]) -> Iterator[Opened]:
-    """In order. The first pages of the next few large files are read meanwhile, on other cores."""
-    ahead: deque[Opened] = deque()
+def load_pages(files: Iterable[str], prepare: Callable[[Image.Image], T]) -> Iterator[Result[T]]:
+    """`prepare` of each upright page, in order and only as the pages are asked for.
+
+    The first pages of the next few large files are prepared meanwhile, on other threads.
+    """
+    ahead: deque[Iterator[Result[T]]] = deque()
     with ThreadPoolExecutor(_READ_AHEAD, thread_name_prefix="digitpad-files") as threads:
         for file in files:
-            pages = _inks(file)
-            if _is_large(file):
-                ahead.append((file, _after(threads.submit(_begin, pages), pages)))
-                if len(ahead) > _READ_AHEAD:
-                    yield ahead.popleft()
-            else:
-                while ahead:
-                    yield ahead.popleft()
-                yield file, pages
-        yield from ahead
+            pages = _pages(file, prepare)
+            if large := _is_large(file):
+                pages = _after(threads.submit(next, pages), pages)
+            ahead.append(pages)
+            while len(ahead) > (_READ_AHEAD if large else 0):
+                yield from ahead.popleft()
+        while ahead:
+            yield from ahead.popleft()
 
 
-def _begin(pages: Iterator[Ink]) -> list[Ink | InputError]:
-    """Asking for a second page closes a file of one, and so frees its decoded pixels."""
-    begun: list[Ink | InputError] = []
-    try:
-        begun.extend(islice(pages, 2))
-    except InputError as error:
-        begun.append(error)
-    return begun
-
-
-def _after(begun: Future[list[Ink | InputError]], rest: Iterator[Ink]) -> Iterator[Ink]:
-    for page in begun.result():
-        if isinstance(page, InputError):
-            raise page
-        yield page
+def _after(first: Future[Result[T]], rest: Iterator[Result[T]]) -> Iterator[Result[T]]:
+    yield first.result()
     yield from rest
+
+
+def _pages(file: str, prepare: Callable[[Image.Image], T]) -> Iterator[Result[T]]:
+    """At least one result, whatever is wrong with the file."""
+    try:
+        if not file:
+            raise InputError("a file's name is empty")
+        if _is_folder(file) and os.access(file, os.R_OK):
+            raise InputError(f"{file}: the folder holds no images")
+        with open_pages(file) as pages:
+            for index in range(len(pages)):
+                number = index + 1 if len(pages) > 1 else None
+                result = Result(file, number, index).then(pages.load).then(prepare)
+                if index < len(pages) - 1:
+                    yield result
+    except InputError as error:
+        result = _failure(file, None, error)
+    yield result  # after closing the file, which frees its decoded pixels
+
+
+def _failure(file: str, page: int | None, error: Exception) -> Result[T]:
+    if isinstance(error, InputError):
+        cause = str(error).removeprefix(f"{file}: ")
+    elif isinstance(error, MemoryError):
+        cause = "there is not enough memory for this picture"
+    else:
+        detail = str(error).partition("\n")[0]
+        cause = f"digitpad failed on this picture ({type(error).__name__}: {detail})"
+    where = f"{file}, page {page}" if page else file
+    return Result(file, page, error=f"{where}: {cause}" if where else cause)
 
 
 def _is_large(file: str) -> bool:
@@ -83,14 +124,6 @@ def _is_large(file: str) -> bool:
         return False
 
 
-def _inks(file: str) -> Iterator[Ink]:
-    if not file:
-        raise InputError("a file's name is empty")
-    if _is_folder(file) and os.access(file, os.R_OK):
-        raise InputError(f"{file}: the folder holds no images")
-    yield from page_inks(file)
-
-
 def _is_folder(name: str) -> bool:
     # Path.is_dir raises for some bad names, and takes an empty one for the current folder.
     return os.path.isdir(name)  # noqa: PTH112
@@ -98,9 +131,10 @@ def _is_folder(name: str) -> bool:
 
 def _is_image(name: str) -> bool:
     path = Path(name)
+    named = path.suffix.lower() in IMAGE_SUFFIXES
     try:
         if not path.is_file():
-            return name.lower().endswith(_ALWAYS_LISTED) and not path.exists()
-        return name.lower().endswith(_ALWAYS_LISTED) or holds_image(file_member(path, path.name))
+            return named and not path.exists()
+        return named or holds_image(file_member(path, path.name))
     except OSError:
         return True

@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+from PIL import Image
+
+from digitpad.ink.extract import extract_ink
+from digitpad.recognition.batch import map_pages, predict_files
+from digitpad.recognition.files import load_pages
+from digitpad.recognition.recognizer import Recognizer
+from support import files
+
+ODD_SIDE = 90
+
+
+@pytest.fixture(params=[0, 10**9], ids=["read ahead", "in turn"])
+def names(request, tmp_path, monkeypatch):
+    """7, then a file with pages 1, odd and 0, then an odd picture, then 7."""
+    monkeypatch.setattr("digitpad.recognition.files._BYTES_WORTH_A_THREAD", request.param)
+    monkeypatch.chdir(files.write(tmp_path, {"7.png": files.photo("7")}))
+    one, odd, zero = (
+        Image.fromarray(255 - files.grey(digit, side=side))
+        for digit, side in (("1", 96), ("7", ODD_SIDE), ("0", 96))
+    )
+    one.save("pages.tif", save_all=True, append_images=[odd, zero])
+    odd.save("odd.png")
+    return ["7.png", "pages.tif", "odd.png", "7.png"]
+
+
+def failing_on_odd(work, error):
+    def fail(picture):
+        if len(np.asarray(picture)) == ODD_SIDE:
+            raise error
+        return work(picture)
+
+    return fail
+
+
+@pytest.mark.parametrize("error", [IndexError("index 9"), MemoryError()])
+def test_any_error_in_preparing_or_reading_is_that_pages_own(names, error):
+    for results in (
+        list(load_pages(names, failing_on_odd(extract_ink, error))),
+        list(map_pages(names, failing_on_odd(np.sum, error))),
+    ):
+        assert [result.page for result in results] == [None, 1, 2, 3, None, None]
+        assert [result.error is None for result in results] == [1, 1, 0, 1, 0, 1]
+        assert results[2].error.startswith("pages.tif, page 2: ")
+        assert results[4].error.startswith("odd.png: ")
+
+
+def test_an_error_in_a_shared_search_is_traced_to_its_picture(names, monkeypatch):
+    recognizer = Recognizer()
+    predict, check = recognizer.predict_inks, failing_on_odd(lambda ink: ink, IndexError())
+    monkeypatch.setattr(recognizer, "predict_inks", lambda inks: predict(map(check, inks)))
+    results = predict_files(recognizer, names)
+    assert "".join(result.answer.digit if result.answer else "-" for result in results) == "71-0-7"
+
+
+def test_pages_are_loaded_only_as_they_are_asked_for(names):
+    loaded = []
+    pages = load_pages(["pages.tif"], lambda image: loaded.append(image.size) or True)
+    assert (next(pages).page, len(loaded)) == (1, 1)
+    pages.close()
+    assert len(loaded) == 1
