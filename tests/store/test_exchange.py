@@ -1,4 +1,7 @@
 import csv
+import json
+import os
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,6 +12,7 @@ from digitpad.bitmap.normalise import normalise
 from digitpad.datasets.open import open_dataset
 from digitpad.errors import InputError
 from digitpad.ink.sources import to_ink
+from digitpad.recognition.recognizer import Recognizer
 from digitpad.store.exchange import export_samples, import_samples
 from digitpad.store.export_formats import EXPORT_FORMATS
 from digitpad.store.samples import NewSample, Store
@@ -31,7 +35,7 @@ def filled(path, labels):
 
 
 def contents(store):
-    return sorted((s.label, s.bitmap.tobytes(), s.writer or "") for s in store.samples())
+    return [(s.label, s.bitmap.tobytes(), s.writer or "") for s in store.samples()]
 
 
 @pytest.fixture
@@ -133,7 +137,7 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
 def test_csv_cells_never_become_formulas(tmp_path):
     write_csv(tmp_path / "a.csv", [["=1+1.png", "@a", "-2+3", " +a", "-3.14", -1], ["a;=1", "é"]])
 
-    text = (tmp_path / "a.csv").read_text(encoding="utf-8")
+    text = (tmp_path / "a.csv").read_text(encoding="utf-8-sig")
     assert next(csv.reader(text.splitlines())) == [
         "'=1+1.png",
         "'@a",
@@ -143,3 +147,87 @@ def test_csv_cells_never_become_formulas(tmp_path):
         "-1",
     ]
     assert text.splitlines()[1] == '"a;=1","é"'
+
+
+def test_excel_gets_a_byte_order_mark_where_it_needs_one(tmp_path):
+    write_csv(tmp_path / "accent.csv", [["file"], ["é.png"]])
+    write_csv(tmp_path / "plain.csv", [["file"], ["e.png"]])
+    assert (tmp_path / "accent.csv").read_bytes() == b"\xef\xbb\xbffile\r\n\xc3\xa9.png\r\n"
+    assert (tmp_path / "plain.csv").read_bytes() == b"file\r\ne.png\r\n"
+
+
+@pytest.mark.parametrize(
+    ("format", "manifest"),
+    [("npz", True), *((f, m) for f in ("txt", "png") for m in (True, False))],
+)
+def test_a_correction_still_wins_after_export_and_import(format, manifest, tmp_path):
+    first, second = (Recognizer(store=Store(tmp_path / name)) for name in ("a", "b"))
+    for label in "97":
+        first.teach(files.IMAGES[4], label)
+    export_samples(first.store, tmp_path / "set", format)
+    if not manifest:
+        (tmp_path / "set/digitpad.json").unlink()
+    import_samples(second.store, tmp_path / "set")
+    assert [sample.label for sample in second.store.samples()] == ["9", "7"]
+    assert second.predict(files.IMAGES[4]).digit == "7"
+
+
+def test_importing_a_corrected_slip_does_not_undo_the_correction():
+    store, bitmap = Store(), files.IMAGES[4] > 0
+    store.add("7", bitmap)
+    assert store.add_missing(NewSample.of(label, bitmap) for label in "97") == 2
+    assert store.add_missing(NewSample.of(label, bitmap) for label in "97") == 0
+    assert store.samples()[-1].label == "7"
+
+
+def test_labels_that_differ_in_case_get_folders_that_differ_otherwise(tmp_path):
+    export_samples(filled(tmp_path / "a.sqlite", ["x", "X", "x-2"]), tmp_path / "set", "png")
+    assert len({folder.name.lower() for folder in (tmp_path / "set").glob("*/")}) == 3
+
+
+def test_an_old_export_whose_folders_the_disk_merged_keeps_its_labels(store, tmp_path):
+    listed = {f"{x}/{x}_{n}.png": {"label": x, "writer": ""} for n, x in enumerate("xX")}
+    image, manifest = files.png(255 - files.IMAGES[0]), {"version": 1, "samples": listed}
+    old = {"x/x_0.png": image, "x/X_1.png": image, "digitpad.json": json.dumps(manifest)}
+    folder = files.write(tmp_path / "old", old)
+    assert open_dataset(folder).test.labels.tolist() == ["x", "X"]
+    assert export_samples(store, folder, "png", overwrite=True) == 6
+
+
+def test_a_file_managers_litter_blocks_no_export_but_other_hidden_files_do(store, tmp_path):
+    litter = dict.fromkeys(["Thumbs.db", "desktop.ini", "._7", ".DS_Store"], "x")
+    folder = files.write(tmp_path / "set", litter)
+    export_samples(store, folder, "png")
+    for place in (folder, folder / "7"):
+        files.write(place, litter)
+    export_samples(store, folder, "png", overwrite=True)
+    files.write(folder, {".notes": "mine"})
+    with pytest.raises(InputError, match="holds other files"):
+        export_samples(store, folder, "png", overwrite=True)
+
+
+@pytest.mark.parametrize("current", [False, True])
+def test_an_export_into_an_empty_folder_never_opens_in_part(current, store, tmp_path, monkeypatch):
+    folder, rename, seen = tmp_path / "set", Path.rename, set()
+    folder.mkdir()
+    monkeypatch.chdir(folder if current else tmp_path)
+
+    def rename_and_look(source, target):
+        """What a kill at this moment would leave."""
+        rename(source, target)
+        try:
+            seen.add(len(open_dataset(folder).test))
+        except InputError:
+            seen.add(0)
+
+    monkeypatch.setattr(Path, "rename", rename_and_look)
+    export_samples(store, folder, "txt")
+    assert seen in ({0}, {0, 6})
+    assert len(open_dataset("." if current else folder).test) == 6
+
+
+@pytest.mark.skipif(os.name != "posix", reason="about POSIX permissions")
+def test_a_private_file_stays_private_when_it_is_replaced(tmp_path):
+    (tmp_path / "a.csv").touch(0o600)
+    write_csv(tmp_path / "a.csv", [["mark"]], overwrite=True)
+    assert (tmp_path / "a.csv").stat().st_mode & 0o777 == 0o600

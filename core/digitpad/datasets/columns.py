@@ -29,7 +29,7 @@ class Columns:
 
 
 def find_columns(header: list[str] | None, rows: list[list[str]], name: str) -> Columns:
-    """Judge by the header's names where there are any, and else by the first `rows`."""
+    """Judge by the header's names where there are any, and else by `rows`, drawn from all over."""
     count = Counter(map(len, rows)).most_common(1)[0][0]
     names = [cell.strip().lower() for cell in header or ()]
     numbered = _numbered(names)
@@ -86,9 +86,14 @@ def _numbered(names: list[str]) -> list[int]:
 
 def _label_is_last(rows: list[list[str]], count: int, free: list[int]) -> bool:
     """A corner pixel resembles the pixel next to it; a label does not."""
-    ends = (free[0], free[1], free[-2], free[-1])
     whole = [cells for cells in rows if len(cells) == count]
-    values = np.clip([[as_number(cells[at]) for at in ends] for cells in whole], -255, 255)
-    gaps = np.nan_to_num(np.abs(values[:, [0, 3]] - values[:, [1, 2]]), nan=255)
-    first, last = np.median(gaps, axis=0)
+    ends, beside = (
+        np.clip([[as_number(cells[at]) for at in pair] for cells in whole], -255, 255)
+        for pair in ((free[0], free[-1]), (free[1], free[-2]))
+    )
+    # On paper of value 0, ink seldom fills a corner alone. This holds even if most labels are 0.
+    alone = np.count_nonzero((ends != 0) & (beside == 0), axis=0)
+    first, last = alone * (2 * alone > np.count_nonzero(ends, axis=0))
+    if not (first or last):
+        first, last = np.median(np.nan_to_num(np.abs(ends - beside), nan=255), axis=0)
     return bool(last > 2 * first)

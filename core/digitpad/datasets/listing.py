@@ -15,8 +15,8 @@ from digitpad.datasets.limits import MAX_ARCHIVE_BYTES, check_bytes, check_sampl
 from digitpad.datasets.members import UNREADABLE, Member, cause_of
 from digitpad.errors import InputError
 
-_LITTER = {"__macosx", "thumbs.db", "desktop.ini", "@eadir"}
-_COMPANION = re.compile(r"labels|meta|names", re.IGNORECASE)
+_LITTER = {"__macosx", "thumbs.db", "ehthumbs.db", "desktop.ini", "@eadir", ".ds_store"}
+_COMPANION = re.compile(r"labels|meta|names|mapping", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,12 @@ class Listing:
 
 
 def is_litter(name: str) -> bool:
-    return name.startswith(".") or name.lower() in _LITTER
+    return name.startswith(".") or is_system_file(name)
+
+
+def is_system_file(name: str) -> bool:
+    """What a file manager leaves and can make again. Other hidden files may be the user's."""
+    return name.startswith("._") or name.lower() in _LITTER
 
 
 def natural_order(name: str) -> str:

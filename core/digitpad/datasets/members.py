@@ -31,7 +31,7 @@ _CHUNK_BYTES = 1 << 24
 
 def cause_of(error: Exception) -> str:
     if isinstance(error, UnicodeDecodeError):
-        return "is not UTF-8 text; save it as UTF-8"
+        return "is not text in a known encoding; save it as UTF-8"
     if isinstance(error, OSError) and error.strerror:
         return system_cause(error)
     if "encrypted" in str(error):
@@ -82,10 +82,19 @@ class Member:
         check_bytes(len(data), self.name, limit)
         return data
 
-    def lines(self, errors: str = "strict") -> Iterator[str]:
+    def encoding(self) -> str:
+        """UTF-8, or what Excel saves. The only accent may be on the last line, so all is read."""
+        from ftfy import guess_bytes
+
+        try:
+            return guess_bytes(self.read())[1]
+        except UnicodeDecodeError as error:
+            raise InputError(f"{self.name}: {cause_of(error)}") from error
+
+    def lines(self, errors: str = "strict", encoding: str = "utf-8") -> Iterator[str]:
         check_bytes(self.size, self.name)
         with self.open() as stream:
-            text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors=errors)
+            text = io.TextIOWrapper(stream, encoding=encoding, errors=errors)
             total = 0
             while line := text.readline(MAX_LINE_LENGTH + 1):
                 if len(line) > MAX_LINE_LENGTH:
@@ -94,7 +103,7 @@ class Member:
                     )
                 total += len(line)
                 check_bytes(total, self.name)
-                yield line
+                yield line.removeprefix("\ufeff")
 
 
 def read_up_to(stream: IO[bytes], size: int) -> bytes:

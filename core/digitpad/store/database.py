@@ -1,34 +1,17 @@
-"""The SQLite file: its format, its transactions, and what the user is told when it fails."""
+"""A versioned SQLite file: its transactions, and what the user is told when it fails."""
 
 import os
 import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
+from typing import NamedTuple
+from urllib.parse import quote
 
 from digitpad.errors import InputError, system_cause
 
-APPLICATION_ID = int.from_bytes(b"dpad")
-VERSION = 1
-
-_SCHEMA = (
-    """CREATE TABLE samples (
-        serial INTEGER PRIMARY KEY AUTOINCREMENT,
-        id TEXT NOT NULL UNIQUE,
-        label TEXT NOT NULL,
-        writer TEXT,
-        bitmap BLOB NOT NULL CHECK (length(bitmap) = 128),
-        taught_at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')),
-        strokes TEXT,
-        ink BLOB
-    )""",
-    "CREATE TABLE hidden (id TEXT PRIMARY KEY)",
-    "CREATE TABLE revision (token TEXT NOT NULL)",
-    "INSERT INTO revision VALUES ('')",
-    f"PRAGMA application_id = {APPLICATION_ID}",
-    f"PRAGMA user_version = {VERSION}",
-)
+_REVISION = ("CREATE TABLE revision (token TEXT NOT NULL)", "INSERT INTO revision VALUES ('')")
 _WAIT_SECONDS = 30
 _DAMAGED = "the file is damaged. It was left as it is; move it away to start afresh"
 _CAUSES = {
@@ -43,8 +26,16 @@ _CAUSES = {
 _CONNECTING = threading.Lock()
 
 
+class Schema(NamedTuple):
+    contents: str
+    """What messages call the file's rows, such as "samples"."""
+    application_id: int
+    version: int
+    tables: tuple[str, ...]
+
+
 class StoreError(InputError):
-    """The user's samples cannot be read or saved. The message says why, and where the file is."""
+    """The user's work cannot be read or saved. The message says why, and where the file is."""
 
 
 class Unusable(Exception):
@@ -57,8 +48,9 @@ class Unusable(Exception):
 class Database:
     """Every transaction has a connection of its own, so threads and processes are alike."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, schema: Schema) -> None:
         self.path = path
+        self._schema = schema
         self._verified: tuple[int, int] | None = None
 
     @contextmanager
@@ -73,22 +65,32 @@ class Database:
                 yield connection if self._has_tables(connection) else None
 
     @contextmanager
-    def writing(self) -> Iterator[sqlite3.Connection]:
-        """All of the block's changes are on the disk when it ends, or none are."""
+    def writing(self, wiping: bool = False) -> Iterator[sqlite3.Connection]:
+        """All of the block's changes are on the disk when it ends, or none are.
+
+        `wiping` is for deleting everything. The rollback journal, a copy of what is deleted, then
+        stays in memory, and the file shrinks. A crash in mid-write could damage the file.
+        """
         with self._explained("save"), closing(self._connect(create=True)) as connection:
             # Deleted handwriting is wiped, not just unlinked, for the sake of shared computers.
             connection.execute("PRAGMA secure_delete = ON")
             connection.execute("PRAGMA synchronous = EXTRA")
+            if wiping:
+                connection.execute("PRAGMA journal_mode = MEMORY")
             connection.execute("BEGIN IMMEDIATE")
             if not self._has_tables(connection):
-                for statement in _SCHEMA:
+                for statement in (*self._schema.tables, *_REVISION):
                     connection.execute(statement)
+                connection.execute(f"PRAGMA application_id = {self._schema.application_id}")
+                connection.execute(f"PRAGMA user_version = {self._schema.version}")
             elif self._verified != self._stamp() and not _is_sound(connection):
                 # Writing to a damaged file could destroy what can still be rescued from it.
                 raise Unusable
             yield connection
             connection.execute("UPDATE revision SET token = hex(randomblob(8))")
             connection.execute("COMMIT")
+            if wiping:
+                connection.execute("VACUUM")
             self._verified = self._stamp()
 
     def _stamp(self) -> tuple[int, int] | None:
@@ -105,7 +107,7 @@ class Database:
                     self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
                 with suppress(FileExistsError):
                     os.close(os.open(self.path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
-            address = f"{self.path.absolute().as_uri()}?mode=rw"
+            address = f"{file_uri(self.path.absolute())}?mode=rw"
             return sqlite3.connect(address, timeout=_WAIT_SECONDS, isolation_level=None, uri=True)
 
     def _has_tables(self, connection: sqlite3.Connection) -> bool:
@@ -113,9 +115,9 @@ class Database:
         if not self.path.stat().st_size:
             return False
         (version,) = connection.execute("PRAGMA user_version").fetchone()
-        if application != APPLICATION_ID or version < 1:
+        if application != self._schema.application_id or version < 1:
             raise Unusable("the file is damaged or is not digitpad's. It was left as it is")
-        if version > VERSION:
+        if version > self._schema.version:
             raise Unusable(
                 f"the file is from a newer version of digitpad (format {version}). "
                 "It was left as it is; upgrade digitpad to use it"
@@ -127,8 +129,16 @@ class Database:
         try:
             yield
         except (sqlite3.Error, OSError, UnicodeDecodeError, Unusable) as error:
-            message = f"cannot {action} your samples in {self.path}: {_cause(error)}"
+            message = (
+                f"cannot {action} your {self._schema.contents} in {self.path}: {_cause(error)}"
+            )
             raise StoreError(message) from error
+
+
+def file_uri(path: PurePath) -> str:
+    """`Path.as_uri` makes a network share's server the URI's authority, which SQLite refuses."""
+    name = path.as_posix()
+    return "file://" + quote(os.fsencode(name if name.startswith("/") else f"/{name}"), "/:")
 
 
 def _is_sound(connection: sqlite3.Connection) -> bool:

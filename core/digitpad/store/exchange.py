@@ -1,7 +1,8 @@
 """Taught samples to and from ordinary data sets."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -12,8 +13,15 @@ from PIL import Image
 from digitpad.arrays import Array, Bitmap
 from digitpad.bitmap.normalise import normalise
 from digitpad.datasets.formats.npz import write_npz
-from digitpad.datasets.listing import file_member
-from digitpad.datasets.manifest import MANIFEST, Entry, format_manifest, read_manifest
+from digitpad.datasets.listing import file_member, is_system_file
+from digitpad.datasets.manifest import (
+    MANIFEST,
+    UNFINISHED,
+    Entry,
+    format_manifest,
+    path_key,
+    read_manifest,
+)
 from digitpad.datasets.open import open_dataset
 from digitpad.datasets.part import DataSet, Part
 from digitpad.datasets.pictures import Normalised
@@ -105,25 +113,39 @@ def _check_replaceable(folder: Path) -> None:
         raise InputError(f"{folder}: is a file, and this format is a folder; choose another name")
     if not folder.is_dir():
         return
-    ours: set[Path] = set()
+    ours = {MANIFEST, UNFINISHED}
     if (folder / MANIFEST).is_file():
-        manifest = file_member(folder / MANIFEST, MANIFEST)
-        ours = {folder / MANIFEST, *(folder / name for name in read_manifest(manifest))}
-        ours |= {file.parent for file in ours}
-    if any(entry not in ours and entry.name != ".DS_Store" for entry in folder.rglob("*")):
-        raise InputError(f"{folder}: already exists and holds other files; name a new folder")
+        listed = read_manifest(file_member(folder / MANIFEST, MANIFEST))
+        ours |= {*listed, *(name.rpartition("/")[0] for name in listed)}
+    for entry in folder.rglob("*"):
+        inside = entry.relative_to(folder)
+        if path_key(inside) not in ours and not any(map(is_system_file, inside.parts)):
+            raise InputError(f"{folder}: already exists and holds other files; name a new folder")
 
 
 def _write_folder(
     folder: Path, samples: list[Sample], pattern: str, write: Callable[[Path, Bitmap], object]
 ) -> None:
     entries = {}
+    names = _distinct_names(sample.label for sample in samples)
     for serial, sample in enumerate(samples):
-        name = pattern.format(label=_file_name(sample.label), serial=serial)
+        name = pattern.format(label=names[sample.label], serial=serial)
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         write(folder / name, sample.bitmap)
         entries[name] = Entry(sample.label, sample.writer or "")
     (folder / MANIFEST).write_text(format_manifest(entries), "ascii")
+
+
+def _distinct_names(labels: Iterable[str]) -> dict[str, str]:
+    """`x` and `X` become `x` and `X~2`, since many disks ignore case."""
+    names: dict[str, str] = {}
+    uses: Counter[str] = Counter()
+    for label in dict.fromkeys(labels):
+        name = _file_name(label)
+        key = path_key(name)
+        uses[key] += 1
+        names[label] = name if uses[key] == 1 else f"{name}~{uses[key]}"
+    return names
 
 
 def _file_name(label: str) -> str:

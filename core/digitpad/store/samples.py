@@ -18,13 +18,31 @@ from digitpad.bitmap.bits import pack, unpack
 from digitpad.errors import InputError
 from digitpad.home import data_dir
 from digitpad.ink.strokes import Drawing, drawing_to_json
-from digitpad.store.database import Database, StoreError, Unusable
+from digitpad.store.database import Database, Schema, StoreError, Unusable
 
 __all__ = ["FILE_NAME", "NewSample", "Removed", "Sample", "Store", "StoreError", "checked_text"]
 
 FILE_NAME = "samples.sqlite"
 MAX_TEXT_LENGTH = 100
 
+_SCHEMA = Schema(
+    "samples",
+    application_id=int.from_bytes(b"dpad"),
+    version=1,
+    tables=(
+        """CREATE TABLE samples (
+            serial INTEGER PRIMARY KEY AUTOINCREMENT,
+            id TEXT NOT NULL UNIQUE,
+            label TEXT NOT NULL,
+            writer TEXT,
+            bitmap BLOB NOT NULL CHECK (length(bitmap) = 128),
+            taught_at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')),
+            strokes TEXT,
+            ink BLOB
+        )""",
+        "CREATE TABLE hidden (id TEXT PRIMARY KEY)",
+    ),
+)
 _PACKED_BYTES = SIDE * SIDE // 8
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _INSERT = "INSERT INTO samples (id, label, writer, bitmap, strokes, ink) VALUES (?, ?, ?, ?, ?, ?)"
@@ -77,7 +95,7 @@ class Store:
 
     def __init__(self, path: str | PathLike[str] | None = None) -> None:
         self.path = data_dir() / FILE_NAME if path is None else Path(path)
-        self._database = Database(self.path)
+        self._database = Database(self.path, _SCHEMA)
 
     def samples(self) -> list[Sample]:
         """Oldest first."""
@@ -119,9 +137,13 @@ class Store:
         with self._database.writing() as connection:
             present = Counter(connection.execute("SELECT label, bitmap FROM samples"))
             missing = []
+            newest: dict[bytes, str] = {}
             for sample in offered:
                 present[sample.label, sample.bitmap] -= 1
-                if present[sample.label, sample.bitmap] < 0:
+                # The newest label of a bitmap counts, so a correction must follow what it corrects.
+                corrects = newest.get(sample.bitmap, sample.label) != sample.label
+                if present[sample.label, sample.bitmap] < 0 or corrects:
+                    newest[sample.bitmap] = sample.label
                     missing.append(sample)
             connection.executemany(_INSERT, missing)
         return len(missing)
@@ -153,7 +175,7 @@ class Store:
 
     def forget_all(self) -> None:
         """Wipe every taught sample, and show the hidden built-in ones again."""
-        with self._database.writing() as connection:
+        with self._database.writing(wiping=True) as connection:
             connection.execute("DELETE FROM samples")
             connection.execute("DELETE FROM hidden")
 

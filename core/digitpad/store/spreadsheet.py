@@ -1,5 +1,6 @@
 """CSV files in which text stays text when a spreadsheet opens them."""
 
+import codecs
 import csv
 import re
 from collections.abc import Iterable, Sequence
@@ -17,11 +18,12 @@ Rows = Iterable[Sequence[object]]
 
 def write_csv(path: str | PathLike[str], rows: Rows, overwrite: bool = False) -> None:
     """Stream `rows`, header first, to a file that appears only once it is whole."""
-    with (
-        replacing(Path(path), overwrite) as scratch,
-        scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
-    ):
-        write_rows(file, rows)
+    with replacing(Path(path), overwrite) as scratch:
+        with scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+            write_rows(file, rows)
+        # Excel needs a byte-order mark to read UTF-8. Plain ASCII is spared it, for programs.
+        if not (content := scratch.read_bytes()).isascii():
+            scratch.write_bytes(codecs.BOM_UTF8 + content)
 
 
 def write_rows(file: IO[str], rows: Rows) -> None:

@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 
 from digitpad.arrays import Array
+from digitpad.datasets.formats import emnist
 from digitpad.datasets.limits import check_bytes, check_samples
 from digitpad.datasets.listing import Listing
 from digitpad.datasets.members import Member, read_up_to
@@ -28,9 +29,10 @@ def find(listing: Listing) -> list[Section]:
         if len(listing.members) == 1 and _holds(listing.members[0], 1):
             raise InputError(f"{listing.name}: holds only labels; name the images file instead")
         return []
+    emnist.check_one_split(images.values(), listing.name)
     labels = {_pair_key(member): member for member in listing.companions if _holds(member, 1)}
     return [
-        Section(member.inside, partial(_read, member, labels.get(key)), files=2)
+        Section(member.inside, partial(_read, member, labels.get(key), listing), files=2)
         for key, member in images.items()
     ]
 
@@ -49,7 +51,7 @@ def _pair_key(member: Member) -> str:
     return _FILE_KIND.sub("", str(member.plain))
 
 
-def _read(images_file: Member, labels_file: Member | None, progress: Progress) -> Part:
+def _read(images_file: Member, labels_file: Member | None, listing: Listing, _: Progress) -> Part:
     if labels_file is None:
         expected = images_file.inside.name.replace("images", "labels").replace("idx3", "idx1")
         raise InputError(f"{images_file.name}: its labels file is not beside it ({expected})")
@@ -59,11 +61,10 @@ def _read(images_file: Member, labels_file: Member | None, progress: Progress) -
             f"{images_file.name}: holds {len(images):,} images, "
             f"but {labels_file.name} holds {len(labels):,} labels"
         )
-    if images_file.plain.name.startswith("emnist"):
-        # EMNIST is stored column by column.
-        images = images.transpose(0, 2, 1)
+    codes = labels.astype(np.int64).astype(str).tolist()
+    images, codes = emnist.restore(images_file, listing, images, codes)
     names = [f"{images_file.inside}#{row}" for row in range(len(images))]
-    return Part.of_pixels(names, labels.astype(np.int64).astype(str).tolist(), images)
+    return Part.of_pixels(names, codes, images)
 
 
 def _array(member: Member, dimensions: int) -> Array:

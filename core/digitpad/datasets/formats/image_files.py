@@ -1,9 +1,13 @@
 """One sample a file: images or 32x32 text bitmaps, as `<label>_<n>` or in `<label>/` folders."""
 
+import io
+import math
 import re
 from collections import defaultdict
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
+from itertools import compress
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -14,13 +18,13 @@ from digitpad.arrays import SIDE, Array, Ink
 from digitpad.datasets.labelling import label_files, writers_of
 from digitpad.datasets.limits import MAX_IMAGE_FILE_BYTES
 from digitpad.datasets.listing import Listing
-from digitpad.datasets.manifest import MANIFEST, read_manifest
+from digitpad.datasets.manifest import MANIFEST, UNFINISHED, path_key, read_manifest
 from digitpad.datasets.members import Member
 from digitpad.datasets.part import Part
 from digitpad.datasets.pictures import Bits, Normalised, Picture, Pixels
 from digitpad.datasets.sections import Section, Unlabelled
 from digitpad.errors import InputError
-from digitpad.ink.decode import MAX_TEXT_BYTES, decode
+from digitpad.ink.decode import MAX_TEXT_BYTES, Pages
 from digitpad.ink.extract import extract_ink
 from digitpad.ink.pixels import plain_image
 from digitpad.ink.suffixes import IMAGE_SUFFIXES
@@ -29,7 +33,8 @@ from digitpad.progress import Progress
 
 _KEPT_PIXELS = 128 * 128
 _IMAGE_START = re.compile(
-    rb"\x89PNG|\xff\xd8\xff|GIF8|II\*\0|MM\0\*|BM.{4}\0{4}|RIFF.{4}WEBP|.{4}ftyp(?:hei|mif)",
+    rb"%PDF-|\x89PNG|\xff\xd8\xff|GIF8|II\*\0|MM\0\*|"
+    rb"BM.{4}\0{4}|RIFF.{4}WEBP|.{4}ftyp(?:hei|mif)",
     re.DOTALL,
 )
 _SAMPLE_STEM = re.compile(r"(?:.+_)?[0-9]+")
@@ -40,12 +45,17 @@ class _Large:
     """An image that is decoded again whenever it is needed."""
 
     member: Member
+    page: int
 
     def pixels(self) -> Array:
-        return np.asarray(plain_image(_decode(self.member)))
+        return np.asarray(plain_image(self._image()))
 
     def ink(self) -> Ink:
-        return extract_ink(_decode(self.member))
+        return extract_ink(self._image())
+
+    def _image(self) -> Image.Image:
+        with _open(self.member) as pages:
+            return pages.load(self.page)
 
 
 class _File(NamedTuple):
@@ -56,13 +66,15 @@ class _File(NamedTuple):
 
 
 def find(listing: Listing) -> list[Section]:
+    if any(member.inside.name == UNFINISHED for member in listing.members):
+        raise InputError(f"{listing.name}: holds an export that was stopped midway; export again")
     exported = {
         path: (member.inside.parent, entry)
         for member in listing.members
         if member.inside.name == MANIFEST
         for path, entry in read_manifest(member).items()
     }
-    members = [member for member in listing.members if holds_image(member)]
+    members = _without_papers([member for member in listing.members if holds_image(member)])
     if not members:
         return []
     paths = [member.inside for member in members]
@@ -77,15 +89,44 @@ def find(listing: Listing) -> list[Section]:
     for member, label, folder, writer in zip(
         members, labels, folders, writers_of(paths, folders), strict=True
     ):
-        if member.inside in exported:
+        if exported and (key := path_key(member.inside)) in exported:
             # Under the export's own folder, so that a label `test` is not taken for a part.
-            top, entry = exported[member.inside]
+            top, entry = exported[key]
             by_folder[top].append(_File(member, entry.label, entry.writer or writer, True))
         else:
             by_folder[folder].append(_File(member, label, writer))
     return [
-        Section(folder, partial(_read, files), len(files)) for folder, files in by_folder.items()
+        Section(folder, partial(_read, _in_order_of_teaching(files)), len(files))
+        for folder, files in by_folder.items()
     ]
+
+
+def _without_papers(members: list[Member]) -> list[Member]:
+    """Among other images, a PDF is a sample only if it has one of their labels."""
+    others = [member.plain.suffix != ".pdf" for member in members]
+    if all(others) or not any(others):
+        return members
+    labelled = label_files([member.inside for member in members]) or []
+    labels = [label for label, _ in labelled] or [None] * len(members)
+    known = set(compress(labels, others)) - {None}
+    return [
+        member
+        for member, other, label in zip(members, others, labels, strict=True)
+        if other or label in known
+    ]
+
+
+def _in_order_of_teaching(files: list[_File]) -> list[_File]:
+    """An export numbers its files across all labels, and a later sample corrects an earlier one."""
+
+    def serial(file: _File) -> float:
+        label, _, number = file.member.plain.stem.rpartition("_")
+        ours = file.normalised or label == (file.label or "").lower()
+        return int(number) if ours and re.fullmatch("[0-9]{1,9}", number) else math.inf
+
+    numbered_across = len(set(map(serial, files)) - {math.inf}) == len(files)
+    exported = any(file.normalised for file in files)
+    return sorted(files, key=serial) if numbered_across or exported else files
 
 
 def holds_image(member: Member) -> bool:
@@ -107,26 +148,28 @@ def _read(files: list[_File], progress: Progress) -> Part:
             damaged.append(f"{file.member.name}: neither its name nor its folder gives a label")
             continue
         try:
-            pictures.append(_picture(file))
+            with _open(file.member) as pages:
+                found = [_picture(file, pages.load(page), page) for page in range(len(pages))]
         except InputError as fault:
             damaged.append(str(fault))
             continue
-        names.append(file.member.name)
-        labels.append(file.label)
-        writers.append(file.writer)
+        for page, picture in enumerate(found, 1):
+            pictures.append(picture)
+            names.append(file.member.name + (f", page {page}" if len(found) > 1 else ""))
+            labels.append(file.label)
+            writers.append(file.writer)
     return Part.of(names, labels, pictures, writers, damaged)
 
 
-def _picture(file: _File) -> Picture:
-    image = _decode(file.member)
+def _picture(file: _File, image: Image.Image, page: int) -> Picture:
     if image.mode == "1" and image.format is None:
         return (Normalised if file.normalised else Bits)(np.asarray(image))
     if file.normalised and image.size == (SIDE, SIDE):
         return Normalised(~np.asarray(image.convert("1", dither=Image.Dither.NONE)))
     if image.width * image.height > _KEPT_PIXELS:
-        return _Large(file.member)
+        return _Large(file.member, page)
     return Pixels(np.asarray(plain_image(image)))
 
 
-def _decode(member: Member) -> Image.Image:
-    return decode(member.read(MAX_IMAGE_FILE_BYTES), member.name)
+def _open(member: Member) -> "closing[Pages]":
+    return closing(Pages(io.BytesIO(member.read(MAX_IMAGE_FILE_BYTES)), member.name))

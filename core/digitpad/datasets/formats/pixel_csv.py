@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 from operator import itemgetter
@@ -11,6 +11,7 @@ import numpy as np
 
 from digitpad.arrays import Array
 from digitpad.datasets.columns import LABEL_NAMES, as_number, find_columns
+from digitpad.datasets.formats import emnist
 from digitpad.datasets.limits import check_samples
 from digitpad.datasets.listing import Listing
 from digitpad.datasets.members import Member
@@ -25,34 +26,44 @@ _NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][-+]?[0-9
 _SPELLED_NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:[eE][-+]\d\d?)?")
 _LONG_ROW = re.compile(rb"(?:[,;\t ] ?[0-9.]{1,12}){48}")
 _BYTES = {str(value): value for value in range(256)}
-_ROWS_TO_JUDGE = 50
+_FIRST_ROWS = 50
+_ROWS_TO_JUDGE = 512
 
 _Row = tuple[int, list[str]]
 
 
 def find(listing: Listing) -> list[Section]:
-    return [
-        Section(member.inside, partial(_read, member))
-        for member in listing.members
-        if _is_table(member, alone=len(listing.members) == 1)
-    ]
+    tables = [m for m in listing.members if _is_table(m, alone=len(listing.members) == 1)]
+    emnist.check_one_split(tables, listing.name)
+    return [Section(member.inside, partial(_read, member, listing)) for member in tables]
 
 
 def _is_table(member: Member, alone: bool) -> bool:
-    if member.plain.suffix in {".csv", ".tsv"}:
+    suffix = member.plain.suffix
+    if suffix in {".csv", ".tsv"}:
         # Sets come with small tables of other things, such as Kaggle's sample_submission.csv.
         return alone or any(
             len(re.findall(rb"[,;|\t]| [0-9]", line)) >= 15 for line in member.head.splitlines()
         )
-    return member.plain.suffix not in IMAGE_SUFFIXES and bool(_LONG_ROW.search(member.head[:16384]))
+    if suffix in IMAGE_SUFFIXES:
+        return False
+    # Excel's "Unicode text" is a .txt in UTF-16, where a zero byte follows each digit.
+    head = member.head.replace(b"\0", b"") if suffix == ".txt" else member.head
+    return bool(_LONG_ROW.search(head[:16384]))
 
 
-def _read(member: Member, progress: Progress) -> Part:
-    rows = _rows(member)
-    header, first = _split_header(list(islice(rows, _ROWS_TO_JUDGE)), member.name)
-    columns = find_columns(header, [cells for _, cells in first], member.name)
+def _read(member: Member, listing: Listing, progress: Progress) -> Part:
+    lines = partial(member.lines, encoding=member.encoding())
+    separator = _separator(islice(lines(), _FIRST_ROWS))
+    rows = _rows(lines(), separator, member.name)
+    header, first = _split_header(list(islice(rows, _FIRST_ROWS)), member.name)
+    # Rows are often sorted by class, so the first ones do not speak for the rest.
+    later = _spread(islice(lines(), first[-1][0], None))
+    spread = chain.from_iterable(_rows([line], separator, member.name) for line in later)
+    judged = [cells for _, cells in chain(first, spread) if cells != header]
+    columns = find_columns(header, judged or [first[0][1]], member.name)
     pixel_cells, needed = itemgetter(*columns.pixels), max(columns.pixels) + 1
-    brightest = _brightest([cells for _, cells in first])
+    brightest = _brightest(judged)
     names: list[str] = []
     damaged: list[str] = []
     labels, writers, images = [], [], []
@@ -75,18 +86,32 @@ def _read(member: Member, progress: Progress) -> Part:
         labels.append(label)
         writers.append("" if columns.writer is None else cells[columns.writer].strip())
     pixels = np.array(images).reshape(-1, *columns.shape)
+    pixels, labels = emnist.restore(member, listing, pixels, labels)
     return Part.of_pixels(names, labels, pixels, writers, damaged)
 
 
-def _rows(member: Member) -> Iterator[_Row]:
-    """Each row that holds anything, with its line number and without empty cells at its end."""
-    lines = member.lines()
-    first = list(islice(lines, _ROWS_TO_JUDGE))
-    longest = max(first, key=len, default="")
+def _separator(lines: Iterable[str]) -> str:
+    longest = max(lines, key=len, default="")
     # Decimal commas can match the separators in number, but never reach twice as many.
     most = max(map(longest.count, _SEPARATORS))
-    separator = next((s for s in _SEPARATORS if longest.count(s) * 2 >= most > 2), " ")
-    reader = csv.reader(chain(first, lines), delimiter=separator, skipinitialspace=True)
+    return next((s for s in _SEPARATORS if longest.count(s) * 2 >= most > 2), " ")
+
+
+def _spread(lines: Iterable[str]) -> list[str]:
+    """Evenly spaced lines of a stream of unknown length: when full, drop every other one."""
+    kept: list[str] = []
+    stride = 1
+    for number, line in enumerate(lines):
+        if number % stride == 0:
+            kept.append(line)
+        if len(kept) == _ROWS_TO_JUDGE:
+            kept, stride = kept[::2], 2 * stride
+    return kept
+
+
+def _rows(lines: Iterable[str], separator: str, name: str) -> Iterator[_Row]:
+    """Each row that holds anything, with its line number and without empty cells at its end."""
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
         for cells in reader:
             while cells and not cells[-1].strip():
@@ -94,7 +119,7 @@ def _rows(member: Member) -> Iterator[_Row]:
             if cells:
                 yield reader.line_num, cells
     except csv.Error as error:
-        raise InputError(f"{member.name}, line {reader.line_num}: {error}") from error
+        raise InputError(f"{name}, line {reader.line_num}: {error}") from error
 
 
 def _split_header(rows: list[_Row], name: str) -> tuple[list[str] | None, list[_Row]]:
