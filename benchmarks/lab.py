@@ -14,9 +14,8 @@ import numpy as np
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
 
+from digitpad.datasets.named import builtin
 from digitpad.datasets.open import open_dataset
-from digitpad.datasets.part import DataSet, Part
-from digitpad.datasets.pictures import Normalised
 from digitpad.lab.catalogue import prepare, run_experiment
 from digitpad.lab.encoding import train_and_test
 from digitpad.lab.experiments.tune import validate
@@ -24,7 +23,6 @@ from digitpad.lab.options import Options
 from digitpad.lab.splits import folds
 from digitpad.progress import silent
 from digitpad.recognition.evaluation import evaluate
-from digitpad.recognition.exemplars import builtin
 from digitpad.recognition.settings import MAX_K, Settings
 
 UNSEEN_SETS = {
@@ -71,9 +69,8 @@ def condense(data):
         rows.append([name, f"{samples:,}", *rates, f"{100 * (condensed - full) / samples:+.2f}"])
 
     for name, path in UNSEEN_SETS.items():
-        part = open_dataset(data / path).whole
-        normalised = Part.of(part.names, part.labels, list(map(Normalised, part.bitmaps())))
-        dataset = DataSet(name, None, normalised)
+        part = open_dataset(data / path)
+        dataset = part.normalised()
         results = [evaluate(dataset, Settings(taught=False), train) for train in (builtin(), small)]
         counts.append([results[0].samples, results[0].errors, results[1].errors])
         add(name, *counts[-1])

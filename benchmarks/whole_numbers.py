@@ -12,8 +12,8 @@ import numpy as np
 from scipy import ndimage
 
 from digitpad.arrays import INK_EDGE, Array, Ink
+from digitpad.datasets.dataset import Dataset
 from digitpad.datasets.open import open_dataset
-from digitpad.datasets.part import Part
 from digitpad.numbers.reading import read_ink
 from digitpad.recognition.recognizer import Recognizer
 
@@ -74,7 +74,7 @@ def compose(digits: list[Ink], kind: str, pen: float, rng: np.random.Generator) 
     return page[:, : end + 8]
 
 
-def strings(part: Part, kind: str, count: int) -> Iterator[tuple[str, Ink]]:
+def strings(part: Dataset, kind: str, count: int) -> Iterator[tuple[str, Ink]]:
     for seed in range(count):
         rng = np.random.default_rng(seed)
         own = np.flatnonzero(part.writers == rng.choice(np.unique(part.writers)))
@@ -96,7 +96,7 @@ def main() -> None:
     parser.add_argument("--part", choices=["tra", "tes"], default="tes")
     parser.add_argument("--strings", type=int, default=1000)
     options = parser.parse_args()
-    part = open_dataset(options.data / "pendigits" / f"pendigits-orig.{options.part}").whole
+    part = open_dataset(options.data / "pendigits" / f"pendigits-orig.{options.part}")
     recognizer = Recognizer(taught=False)
     print("| digits | exactly right | right number of marks | wrong, and no mark unsure |")
     print("|---|---|---|---|")

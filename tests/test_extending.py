@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from digitpad import Recognizer
+from digitpad.datasets.named import builtin
 from digitpad.datasets.open import open_dataset
 from digitpad.datasets.readers import READERS
 from digitpad.features.metrics import METRICS, Metric
 from digitpad.lab import experiments
 from digitpad.lab.catalogue import EXPERIMENTS, Experiment, run_experiment
-from digitpad.recognition.exemplars import builtin
 from support import files
 from support.lab import digit_set
 
@@ -24,7 +24,7 @@ def describe(packed):
 """
 FORMAT = """
 import numpy as np
-from digitpad.datasets.part import Part
+from digitpad.datasets.dataset import Dataset
 from digitpad.datasets.sections import Section
 
 def find(listing):
@@ -33,7 +33,7 @@ def find(listing):
 
 def read(member):
     label, *pixels = member.read()
-    return Part.of_pixels([member.name], [str(label)], np.reshape(pixels, (1, 28, 28)))
+    return Dataset.of_pixels([member.name], [str(label)], np.reshape(pixels, (1, 28, 28)))
 """
 EXPERIMENT = """
 from digitpad.lab.report import Report, Table
@@ -54,7 +54,7 @@ def new_file(tmp_path, monkeypatch):
 
 def test_a_metric(new_file, monkeypatch):
     new_file(METRIC)
-    row = Metric("Zones", "Ink in 64 zones.", "pixels", "manhattan", "added:describe")
+    row = Metric("Zones", "Ink in 64 zones.", "pixels", "manhattan", __import__("added").describe)
     monkeypatch.setitem(METRICS, "zones", row)
     train = replace(builtin().take(slice(2000)), name="few")
     answer = Recognizer(metric="zones", train=train).predict(files.grey("7", side=96))
@@ -67,7 +67,7 @@ def test_a_format(new_file, monkeypatch, tmp_path):
     monkeypatch.setitem(READERS, "one sample", __import__("added").find)
     pixels = files.grey("7", side=28)
     (tmp_path / "sample.one").write_bytes(b"\7" + pixels.tobytes())
-    part = open_dataset(tmp_path / "sample.one").whole
+    part = open_dataset(tmp_path / "sample.one")
     assert part.labels.tolist() == ["7"]
     assert np.array_equal(part.images[0], pixels)
 
@@ -75,4 +75,4 @@ def test_a_format(new_file, monkeypatch, tmp_path):
 def test_an_experiment(new_file, monkeypatch):
     new_file(EXPERIMENT)
     monkeypatch.setitem(EXPERIMENTS, "added", Experiment("Count", "Counts.", 0, ("builtin",)))
-    assert run_experiment("added", digit_set()).headline == f"{len(digit_set().whole)} samples"
+    assert run_experiment("added", digit_set()).headline == f"{len(digit_set())} samples"

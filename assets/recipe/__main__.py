@@ -9,7 +9,7 @@ import torch
 
 from digitpad.arrays import Array
 from digitpad.bitmap.bits import unpack
-from digitpad.recognition.exemplars import builtin
+from digitpad.datasets.named import builtin
 from digitpad_assets import FOLDER
 from recipe import samples
 from recipe.assembly import with_outline, write_assets

@@ -9,7 +9,7 @@ from digitpad.arrays import SIDE, Array, Packed
 from digitpad.bitmap.bits import unpack
 from digitpad.features.embedding import Weights, embed
 from digitpad.features.smoothing import smooth
-from digitpad.search.cells import assign_cells
+from digitpad.search.kmeans import assign_cells
 from recipe.samples import Samples, join
 
 EXEMPLARS = 90_000

@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from digitpad.arrays import Array
+from digitpad.datasets.dataset import Dataset
 from digitpad.features.metrics import METRICS
 from digitpad.recognition.confidence import (
     CALIBRATED_SMOOTHINGS,
@@ -15,10 +16,8 @@ from digitpad.recognition.confidence import (
     calibrated_as,
     evidence,
 )
-from digitpad.recognition.exemplars import Exemplars
+from digitpad.recognition.feature_index import FeatureIndex
 from digitpad.recognition.settings import Settings
-from digitpad.recognition.space import Space
-from digitpad.search.vote import tally, winners
 from recipe.samples import NO_DIGIT, Samples
 
 STRANGE_SHARE = 0.05
@@ -27,12 +26,12 @@ STRANGE_SHARE = 0.05
 _FOR_SLOW_METRICS = 2500
 
 
-def calibrate(exemplars: Exemplars, samples: Samples) -> dict[str, dict[str, list[float]]]:
+def calibrate(exemplars: Dataset, samples: Samples) -> dict[str, dict[str, list[float]]]:
     """`samples` are shuffled, and none of them is among the exemplars."""
     return {
         calibrated_as(settings)[0]: asdict(
             fit(
-                Space(exemplars, settings),
+                FeatureIndex(exemplars, settings),
                 samples if settings.metric == "learned" else samples[:_FOR_SLOW_METRICS],
             )
         )
@@ -48,15 +47,15 @@ def _calibrated_settings() -> Iterator[Settings]:
             yield from (Settings(metric=name, smoothing=each) for each in CALIBRATED_SMOOTHINGS)
 
 
-def fit(space: Space, samples: Samples) -> Calibration:
-    distances, rows = space.search(samples.packed, EVIDENCE)
-    codes = space.codes[rows]
+def fit(index: FeatureIndex, samples: Samples) -> Calibration:
+    found = index.search(Dataset.of_bitmaps(samples.packed), EVIDENCE)
+    distances, codes = found.distances, found.codes
     strange = samples.digits == NO_DIGIT
     columns, right = [], []
     # Answers from few neighbours and from many, since users choose k.
     for k, vote in ((Settings.k, "distance"), (1, "majority"), (EVIDENCE, "majority")):
-        chosen = winners(tally(codes[:, :k], distances[:, :k], 10, vote), codes[:, :k])
-        columns.append(evidence(distances / space.spacing, codes == chosen[:, np.newaxis]))
+        chosen = found.first(k).vote(vote).codes
+        columns.append(evidence(distances / index.spacing, codes == chosen[:, np.newaxis]))
         right.append(chosen == samples.digits)
     digits = np.tile(~strange, len(columns))
     weights = np.where(strange, STRANGE_SHARE / strange.mean(), 1 / (1 - strange.mean()))

@@ -5,8 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from digitpad import Recognizer
+from digitpad.datasets.named import builtin
 from digitpad.datasets.open import open_dataset
-from digitpad.recognition.exemplars import builtin
 
 ZIPS = {"scans": "scans.zip", "photos": "photos.zip", "drawn": "drawn.zip"}
 REPORTED = {
@@ -29,7 +29,7 @@ class Sets:
         self.data, self.develop = data, develop
 
     def open(self, file):
-        return open_dataset(self.data / file).whole
+        return open_dataset(self.data / file)
 
     @cached_property
     def parts(self):

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from digitpad.bitmap.bits import pack, unpack
-from digitpad.recognition.exemplars import builtin
+from digitpad.datasets.named import builtin
 from timing.handwriting import vectors, write_images
 from timing.harness import DIGITPAD, duration, run_python, table
 

@@ -5,9 +5,9 @@ from functools import cache
 from PIL import Image
 
 from digitpad.bitmap.bits import pack
+from digitpad.datasets.named import builtin
 from digitpad.datasets.open import open_dataset
 from digitpad.features.metrics import METRICS
-from digitpad.recognition.exemplars import builtin
 from digitpad.recognition.settings import Settings
 
 K = 5
@@ -26,7 +26,7 @@ def query_bitmaps(data):
 
 def vectors(data, metric):
     """The built-in exemplars and the queries, as the metric stores them."""
-    exemplars = builtin().vectors.get(metric)
+    exemplars = builtin().derived.get(metric)
     if exemplars is None:
         exemplars = METRICS[metric].vectors(builtin().packed, Settings.smoothing)
     return exemplars, METRICS[metric].vectors(query_bitmaps(data), Settings.smoothing)

@@ -5,7 +5,7 @@ import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
 from digitpad import KNN
-from digitpad.recognition.exemplars import builtin
+from digitpad.datasets.named import builtin
 from timing.handwriting import QUERIES, K, mnist, query_bitmaps, vectors
 from timing.harness import RACE_HEADER, alternate, race_row, table
 

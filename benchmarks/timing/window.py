@@ -21,7 +21,7 @@ from timing.harness import (
 )
 
 _FRAME = 1 / 60
-_MEGABYTES = 1000
+_MEGABYTES = 400
 _WITHIN_ONE_FRAME = ("learned", "hamming", "jaccard", "cosine")
 _WRITTEN, _TAUGHT = 20, 30
 _LAUNCH = "-m", "timing.probes.launch"
@@ -56,7 +56,7 @@ def _pen_path(strokes):
 
 
 def pen(options):
-    tablet = open_dataset(options.data / "pendigits" / "pendigits-orig.tra").whole
+    tablet = open_dataset(options.data / "pendigits" / "pendigits-orig.tra")
     paths = [_pen_path(trace.strokes) for trace in tablet.pictures[:_WRITTEN]]
     taught = tablet.take(range(_WRITTEN, _WRITTEN + _TAUGHT))
 

@@ -6,13 +6,28 @@ from typing import TYPE_CHECKING
 from digitpad.errors import InputError
 
 if TYPE_CHECKING:
+    from digitpad.datasets.dataset import Dataset
+    from digitpad.datasets.open import open_dataset
+    from digitpad.numbers.reading import Reading
+    from digitpad.prediction import Prediction
     from digitpad.recognition.recognizer import Recognizer
     from digitpad.search.knn import KNN
 
-__all__ = ["KNN", "InputError", "Recognizer"]
+__all__ = ["KNN", "Dataset", "InputError", "Prediction", "Reading", "Recognizer", "open_dataset"]
 
-# Imported on first use, so that the window can take ink before numba has loaded.
-_MODULES = {"KNN": "digitpad.search.knn", "Recognizer": "digitpad.recognition.recognizer"}
+# Imported on first use, so that `--help` is quick and the pad takes ink before numba has loaded.
+_MODULES = {
+    "KNN": "digitpad.search.knn",
+    "Dataset": "digitpad.datasets.dataset",
+    "Prediction": "digitpad.prediction",
+    "Reading": "digitpad.numbers.reading",
+    "Recognizer": "digitpad.recognition.recognizer",
+    "open_dataset": "digitpad.datasets.open",
+}
+
+
+def __dir__() -> list[str]:
+    return __all__
 
 
 def __getattr__(name: str) -> object:

@@ -1,6 +1,8 @@
 """The one way that kernels are compiled and spread over the cores."""
 
-import tempfile
+import hashlib
+import pickle
+import sys
 import zlib
 from collections import deque
 from collections.abc import Callable
@@ -11,7 +13,9 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core.caching import FunctionCache
+from numba.core import serialize
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
 
 from digitpad.home import cache_dir
@@ -48,50 +52,61 @@ def _compiled(function: F, **options: bool) -> F:
     return cast(F, decorate(function))
 
 
-class _QuickCache(FunctionCache):  # type: ignore[misc]
+class _KernelCache(NullCache):  # type: ignore[misc]
+    """One file for each compiled signature, named by a hash of all that it depends on.
+
+    It rests on private parts of numba, whose own `cache=True` imports the whole compiler just to
+    load a kernel, misses a change to a step in another file, fails on a damaged file, and goes by
+    modification times, which an installer does not keep.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._name = f"{function.__module__}.{function.__name__}"
+        self._package = Path(function.__globals__["__file__"]).parent
+
     def load_overload(self, signature: Any, context: Any) -> Any:
-        # numba would first import all that its compiler needs, and SciPy: a third of a short
-        # command's time. Finished machine code needs only the runtime.
         rtsys.initialize(context)
-        with suppress(OSError):
-            return self._load_overload(signature, context)
+        for path in self._paths(signature, context):
+            with suppress(OSError, zlib.error):  # zlib's checksum finds any damage
+                payload = pickle.loads(zlib.decompress(path.read_bytes()))
+                return CompileResult._rebuild(context, *payload)
+        return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        with suppress(OSError):  # a full disk costs a compilation at the next start, no more
-            super().save_overload(signature, compiled)
+        if compiled.library.has_dynamic_globals:  # addresses that hold in this process only
+            return
+        content = zlib.compress(serialize.dumps(compiled._reduce()))
+        for path in self._paths(signature, compiled.target_context):
+            with suppress(OSError):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(content)  # a half-written file fails its checksum
+                return
+
+    def _paths(self, signature: Any, context: Any) -> list[Path]:
+        """Where the file may be, in order of preference."""
+        processor = context.codegen().magic_tuple()
+        versions = numba.__version__, sys.implementation.cache_tag, _source_hash(self._package)
+        key = hashlib.sha256(repr((signature, processor, versions)).encode()).hexdigest()[:20]
+        chosen = [Path(numba.config.CACHE_DIR)] if numba.config.CACHE_DIR else []
+        folders = (*chosen, self._package / "__pycache__", cache_dir() / "kernels")
+        return [folder / f"{self._name}-{key}.nbc" for folder in folders]
+
+
+@cache
+def _source_hash(package: Path) -> int:
+    """Of a package's kernels and steps. A frozen build without sources goes by its executable."""
+    sources = [path.read_bytes() for path in sorted(package.glob("*.py"))]
+    compiled = [text for text in sources if b"digitpad.jit" in text or b"numba" in text]
+    return zlib.crc32(b"".join(compiled) or Path(sys.executable).read_bytes())
 
 
 def _kept_on_disk(function: F, **options: bool) -> F:
     dispatcher: Any = _compiled(function, **options)
-    if folder := _cache_folder(Path(function.__code__.co_filename).parent):
-        # The cache reads this setting once, here; other users of numba keep their own.
-        before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            dispatcher._cache = _QuickCache(function)
-        finally:
-            numba.config.CACHE_DIR = before
+    dispatcher._cache = _KernelCache(function)
     return cast(F, dispatcher)
 
 
-@cache
-def _cache_folder(package: Path) -> Path | None:
-    """The first writable place for a package's machine code, or None to compile at each start."""
-    # numba notices a change to a kernel's own file only, not to the files of the steps it calls.
-    sources = (path.read_bytes() for path in sorted(package.glob("*.py")))
-    compiled = b"".join(text for text in sources if b"digitpad.jit" in text or b"numba" in text)
-    name = f"kernels-{zlib.crc32(compiled):08x}"
-    chosen = [Path(numba.config.CACHE_DIR)] if numba.config.CACHE_DIR else []
-    for parent in (*chosen, package / "__pycache__", cache_dir()):
-        try:
-            (parent / name).mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=parent / name).close()
-        except OSError:
-            continue
-        return parent / name
-    return None
-
-
-def in_parts(work: Callable[[slice], T], count: int, size: int) -> list[T]:
+def parallel_map(work: Callable[[slice], T], count: int, size: int) -> list[T]:
     """Call `work` on all cores for each run of `size` rows out of `count`; results in order.
 
     The calling thread works too, and never waits for a helper that has not begun. So calls may be
@@ -122,3 +137,6 @@ def in_parts(work: Callable[[slice], T], count: int, size: int) -> list[T]:
     for failure in filter(None, failures):
         raise failure
     return [results[start] for start in starts]
+
+
+in_parts = parallel_map

@@ -15,7 +15,6 @@ from digitpad.bitmap.normalise import normalise
 from digitpad.errors import InputError
 from digitpad.ink.sources import Source, to_ink
 from digitpad.search.knn import KNN
-from digitpad.search.vote import tally, winners
 
 
 class KNNClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -34,8 +33,8 @@ class KNNClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: object, y: object) -> Self:
         exemplars, labels = validate_data(self, X, y)
         check_classification_targets(labels)
-        self.classes_, self._codes = np.unique(labels, return_inverse=True)
-        self._knn = KNN(**self.get_params()).fit(exemplars, self._codes)
+        self._knn = KNN(**self.get_params()).fit(exemplars, labels)
+        self.classes_ = self._knn.classes_
         return self
 
     def kneighbors(self, X: object, k: int | None = None) -> tuple[Array, Array]:
@@ -45,10 +44,9 @@ class KNNClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict_proba(self, X: object) -> Array:
         """Each class's share of the vote. The largest is always that of the predicted class."""
-        distances, rows = self.kneighbors(X)
-        codes = self._codes[rows]
-        shares = tally(codes, distances, len(self.classes_), self._knn.vote)
-        won = winners(shares, codes)
+        check_is_fitted(self)
+        neighbours = self._knn.search(validate_data(self, X, reset=False))
+        shares, won = neighbours.shares(self._knn.vote), neighbours.vote(self._knn.vote).codes
         # scikit-learn takes the first of equal shares, so a tie's winner gets the next float up.
         passed_over = np.flatnonzero(shares.argmax(axis=1) != won)
         shares[passed_over, won[passed_over]] = np.nextafter(shares[passed_over].max(axis=1), 1)

@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 from digitpad.bitmap.normalise import normalise
-from digitpad.datasets.open import open_dataset, open_part
+from digitpad.datasets.open import open_dataset
 from digitpad.datasets.sections import Role, Unlabelled
 from digitpad.errors import InputError
 from digitpad.ink.sources import to_ink
@@ -77,7 +77,7 @@ def test_an_image_without_a_label_is_reported(tmp_path):
     ],
 )
 def test_writers_are_kept_where_known(names, writers, tmp_path):
-    found = open_dataset(images_at(tmp_path, names)).whole.writers
+    found = open_dataset(images_at(tmp_path, names)).writers
     assert (found if found is None else found.tolist()) == writers
 
 
@@ -110,9 +110,9 @@ def test_parts_are_found_by_their_usual_names(layout, tmp_path):
 
     assert dataset.train.labels.tolist() == LABELS
     assert dataset.test.labels.tolist() == LABELS[:2]
-    assert len(dataset.whole) == 8
-    assert len(open_part(tmp_path, Role.TRAIN)) == 6
-    assert len(open_part(tmp_path, Role.TEST)) == 2
+    assert len(dataset) == 8
+    assert len(open_dataset(tmp_path, only=Role.TRAIN)) == 6
+    assert len(open_dataset(tmp_path, only=Role.TEST)) == 2
 
 
 def test_kaggles_unlabelled_test_table_is_left_out_with_a_note(tmp_path):
@@ -129,7 +129,7 @@ def test_kaggles_unlabelled_test_table_is_left_out_with_a_note(tmp_path):
 
 def test_samples_outside_both_parts_are_left_out_with_a_note(tmp_path):
     dataset = open_dataset(images_at(tmp_path, "train/7_1.png test/7_1.png extra/7_1.png"))
-    assert len(dataset.whole) == 2
+    assert len(dataset) == 2
     assert dataset.notes == ("extra: left out, being neither training nor test data",)
 
 
@@ -170,7 +170,5 @@ def test_public_sets_have_their_published_sizes(name, train, test, labels, write
 
     assert (len(dataset.train or ()), len(dataset.test)) == (train, test)
     assert len(dataset.test.label_counts()) == labels
-    assert dataset.whole.damaged == ()
-    assert (dataset.whole.writers is None and not writers) or (
-        len(set(dataset.whole.writers)) == writers
-    )
+    assert dataset.damaged == ()
+    assert (dataset.writers is None and not writers) or (len(set(dataset.writers)) == writers)

@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -8,13 +9,12 @@ from scipy import ndimage
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from digitpad.bitmap.bits import pack, unpack
-from digitpad.features.blas import one_blas_thread
+from digitpad.datasets.named import builtin
 from digitpad.features.deformation import deformation
 from digitpad.features.embedding import embed, network, shipped_weights
 from digitpad.features.hog import hog
 from digitpad.features.metrics import METRICS
 from digitpad.features.smoothing import smooth
-from digitpad.recognition.exemplars import builtin
 from digitpad_assets import FOLDER
 
 
@@ -32,7 +32,7 @@ def test_the_network_agrees_with_vectors_recorded_from_pytorch():
 
 def test_the_shipped_vectors_are_those_of_the_shipped_bitmaps():
     some = builtin().take(slice(None, None, 450))
-    gaps = embed(some.packed).astype(int) - some.vectors["learned"]
+    gaps = embed(some.packed).astype(int) - some.derived["learned"]
     assert np.abs(gaps).max() <= 1  # another processor may round the other way
     assert np.count_nonzero(gaps) < gaps.size / 100
 
@@ -85,17 +85,12 @@ def test_hog_files_an_edge_under_its_direction_and_its_place():
     )
 
 
-def test_the_limit_on_blas_is_lifted_when_the_last_user_leaves():
+def test_threads_that_embed_at_once_leave_blas_as_they_found_it():
     def threads():
         return [each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"]
 
-    with threadpool_limits(2):
+    packed = np.random.default_rng(0).integers(0, 256, (64, 128), np.uint8)
+    with threadpool_limits(2), ThreadPoolExecutor(2) as pool:
         before = threads()
-        first, second = one_blas_thread(), one_blas_thread()
-        first.__enter__()
-        second.__enter__()
-        first.__exit__(None, None, None)
-        during = threads()
-        second.__exit__(None, None, None)
-        assert min(during, default=1) == 1
+        list(pool.map(lambda _: METRICS["learned"].vectors(packed, 1), range(8)))
         assert threads() == before

@@ -3,21 +3,23 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.datasets import load_iris
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
 
-from digitpad.datasets.part import DataSet, Part
+from digitpad.datasets.dataset import Dataset
 from digitpad.errors import InputError
 from digitpad.lab.catalogue import EXPERIMENTS, prepare, run_experiment
-from digitpad.lab.cloud import Cloud
 from digitpad.lab.condensing import condense, edit
 from digitpad.lab.experiments.tune import validate
 from digitpad.lab.feature_map import feature_vectors
+from digitpad.lab.images import stacked
 from digitpad.lab.options import Options
 from digitpad.lab.splits import folds
 from digitpad.progress import Cancelled, silent
 from digitpad.recognition.evaluation import evaluate
 from digitpad.recognition.exemplars import open_exemplars
+from digitpad.recognition.feature_index import FeatureIndex
 from digitpad.recognition.settings import Settings
 from support.lab import digit_set, digits, photograph_set
 
@@ -51,7 +53,7 @@ def test_an_experiment_is_seeded_reports_progress_and_stops_when_told(name):
 @pytest.mark.parametrize("name", EXPERIMENTS)
 @pytest.mark.parametrize("rows", [[0], [0, 10], [0, 2], [2, 3, 12, 13, 22, 23, 32, 33, 4]])
 def test_a_tiny_set_gives_a_report_or_a_reason(name, rows):
-    tiny = DataSet("tiny", None, digits(100).take(rows))
+    tiny = digits(100).take(rows)
     options = replace(QUICK, settings=replace(HOG, k=1), folds=2, metrics=("hog",))
     if len(rows) > 2:
         assert run_experiment(name, tiny, options).table.records
@@ -74,12 +76,12 @@ def test_the_errors_are_those_of_evaluate(metric):
 
 def test_tune_agrees_with_grid_search_at_every_k():
     part = digits(300)
-    two_labels = Part.of(part.names, [str(int(label) % 2) for label in part.labels], part.pictures)
+    two_labels = Dataset.of(part.ids, [str(int(label) % 2) for label in part.labels], part.pictures)
     ks = (1, 3, 5, 9, 19)  # odd, so that two labels never tie
     options = Options(features=("hog",), metrics=("manhattan",), ks=ks, votes=("majority",))
-    study = prepare("tune", DataSet("odd", two_labels, two_labels), options, None, silent)
+    study = prepare("tune", Dataset.of_parts(two_labels, two_labels), options, None, silent)
     splits = folds(study.train, 5, seed=0)
-    (vectors,) = feature_vectors([study.train.images(study.shape)], study.options)
+    (vectors,) = feature_vectors([stacked(study.train, study.shape)], study.options)
     peer = GridSearchCV(KNeighborsClassifier(p=1), {"n_neighbors": ks}, cv=splits)
     results = peer.fit(vectors, study.train.labels).cv_results_
     trials = validate(study, splits, silent)
@@ -92,7 +94,9 @@ def test_the_test_part_scores_the_choice_but_does_not_sway_it():
     dataset = digit_set()
     report = run_experiment("tune", dataset, QUICK)
     assert report.summary["error_rate"] == evaluate(dataset, report.settings).error_rate
-    scrambled = replace(dataset, test=replace(dataset.test, labels=np.roll(dataset.test.labels, 3)))
+    scrambled = Dataset.of_parts(
+        dataset.train, replace(dataset.test, labels=np.roll(dataset.test.labels, 3))
+    )
     other = run_experiment("tune", scrambled, QUICK)
     assert other.summary["trials"] == report.summary["trials"]
     assert other.summary["error_rate"] > 0.9
@@ -101,7 +105,7 @@ def test_the_test_part_scores_the_choice_but_does_not_sway_it():
 
 
 def test_tune_says_how_it_validated():
-    by_writer = DataSet("class", digits(120, writers=4), digits(100, seed=1))
+    by_writer = Dataset.of_parts(digits(120, writers=4), digits(100, seed=1))
     assert run_experiment("tune", by_writer, QUICK).used["validation"] == "4 folds, by writer"
     split = run_experiment("tune", digit_set(), replace(QUICK, split=0.7))
     assert split.used["validation"] == "70% split"
@@ -153,11 +157,11 @@ def test_editing_drops_the_mislabelled_and_condensing_keeps_the_border():
     labels = (xy[:, 0] > 0).astype(int)
     wrong = np.flatnonzero(np.abs(xy[:, 0]) > 0.5)[:10]
     labels[wrong] ^= 1
-    cloud = Cloud.in_lp(xy, 2, labels)
-    edited = edit(cloud, silent)
+    index = FeatureIndex(Dataset.of_features(xy, labels), Settings(metric="euclidean"))
+    edited = edit(index, silent)
     assert len(edited) > 1950
     assert not set(wrong) & set(edited)
-    kept = edited[condense(cloud.take(edited), 100, 0, silent)]
+    kept = edited[condense(index.take(edited), 100, 0, silent)]
     assert len(set(kept)) == 100
     assert np.median(np.abs(xy[kept, 0])) < 0.25
 
@@ -183,3 +187,25 @@ def test_robustness_names_what_normalising_makes_worse():
     (note,) = (note for note in report.notes if note.startswith("Normalisation makes"))
     assert "clutter" in note
     assert "shift" not in note
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_a_table_of_features_runs_every_experiment_that_needs_no_images(name):
+    iris = Dataset.of_features(*load_iris(return_X_y=True))
+    if name == "robustness":
+        with pytest.raises(InputError, match="is a table"):
+            run_experiment(name, iris)
+    else:
+        report = run_experiment(name, iris, Options(standardise=True))
+        assert report.used["features"] == "columns"
+        assert json.dumps(report.records(), allow_nan=False)
+
+
+def test_a_tables_errors_are_those_of_scikit_learn():
+    X, y = load_iris(return_X_y=True)
+    table = Dataset.of_parts(*(Dataset.of_features(X[n::2], y[n::2]) for n in (0, 1)))
+    settings = Settings(k=1, metric="euclidean")
+    expected = 1 - KNeighborsClassifier(1).fit(X[::2], y[::2]).score(X[1::2], y[1::2])
+    assert evaluate(table, settings).error_rate == pytest.approx(expected)
+    report = run_experiment("confusion", table, Options(settings))
+    assert report.summary["error_rate"] == pytest.approx(expected)

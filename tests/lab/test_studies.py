@@ -3,15 +3,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from digitpad.datasets.part import DataSet, Part
+from digitpad.datasets.dataset import Dataset
+from digitpad.datasets.named import builtin
 from digitpad.errors import InputError
 from digitpad.lab.feature_map import feature_vectors
+from digitpad.lab.images import stacked
 from digitpad.lab.options import FEATURES, Options
 from digitpad.lab.perturbations import PERTURBATIONS
-from digitpad.lab.samples import Samples
 from digitpad.lab.splits import draw, folds, hold_out
 from digitpad.lab.study import open_study
-from digitpad.recognition.exemplars import builtin
 from digitpad.recognition.settings import Settings
 from support.lab import digit_set, digits, photograph_set, photographs
 
@@ -23,7 +23,7 @@ def test_a_draw_gives_distinct_rows_whatever_the_labels(labels, count):
 
 
 def test_folds_are_stratified_and_hold_out_each_sample_once():
-    samples = Samples(digits(300))
+    samples = digits(300)
     splits = folds(samples, 5, seed=0)
     assert sorted(np.concatenate([held for _, held in splits])) == list(range(300))
     for _, held in splits:
@@ -31,7 +31,7 @@ def test_folds_are_stratified_and_hold_out_each_sample_once():
 
 
 def test_no_writer_is_on_both_sides():
-    samples = Samples(digits(120, writers=4))
+    samples = digits(120, writers=4)
     splits = [*folds(samples, 5, seed=0), hold_out(samples, 0.2, seed=0)]
     assert len(splits) == 5
     for train, held in splits:
@@ -39,10 +39,10 @@ def test_no_writer_is_on_both_sides():
 
 
 def test_a_set_of_one_part_is_split_unless_training_samples_are_given():
-    single = DataSet("one", None, digits(100))
+    single = digits(100)
     study = open_study(single, Options())
     assert (len(study.train), len(study.test)) == (80, 20)
-    assert not set(study.train.names) & set(study.test.names)
+    assert not set(study.train.ids) & set(study.test.ids)
     against = open_study(single, Options(), "builtin")
     assert (len(against.train), len(against.test)) == (len(builtin()), 100)
 
@@ -54,36 +54,40 @@ def test_the_built_in_exemplars_are_never_tested_against_themselves():
 
 def test_writing_takes_the_bitmap_and_photographs_their_pixels():
     part = digits(100)
-    letters = Part.of(part.names, [chr(ord(label) + 49) for label in part.labels], part.pictures)
-    assert open_study(DataSet("letters", None, letters), Options()).options.on_bitmaps
+    letters = Dataset.of(part.ids, [chr(ord(label) + 49) for label in part.labels], part.pictures)
+    assert open_study(letters, Options()).options.on_bitmaps
     options = open_study(photograph_set(), Options()).options
     assert (options.features, options.settings.metric) == (("pixels",), "euclidean")
 
 
 def test_only_samples_that_the_network_saw_get_the_warning():
     seen, unseen = open_study("builtin", Options()), open_study(digit_set(), Options())
-    assert "flatters" in seen.flattery(("learned",), seen.test)[0]
-    assert seen.flattery(("hog",), seen.test) == unseen.flattery(("learned",), unseen.test) == []
+    assert "flatters" in seen.leakage_warning(("learned",), seen.test)[0]
+    assert (
+        seen.leakage_warning(("hog",), seen.test)
+        == unseen.leakage_warning(("learned",), unseen.test)
+        == []
+    )
 
 
 def test_serial_numbers_taken_for_labels_are_refused():
-    part = Part.of_pixels(["n"] * 700, np.arange(700).astype(str), np.zeros((700, 2, 2)))
+    part = Dataset.of_pixels(["n"] * 700, np.arange(700).astype(str), np.zeros((700, 2, 2)))
     with pytest.raises(InputError, match="limit is 500"):
-        open_study(DataSet("serials", None, part), Options())
+        open_study(part, Options())
 
 
 def test_images_of_any_size_and_kind_come_to_one_shape():
     shapes = [(40, 30), (9, 200, 3), (1, 1), (32, 32, 3)]
     parts = [
-        Part.of_pixels(["n"], [str(n % 2)], np.full((1, *s), 90)) for n, s in enumerate(shapes)
+        Dataset.of_pixels(["n"], [str(n % 2)], np.full((1, *s), 90)) for n, s in enumerate(shapes)
     ]
-    study = open_study(DataSet("mixed", Part.join(parts), parts[0]), Options(features=("hog",)))
+    study = open_study(Dataset.of_parts(Dataset.join(parts), parts[0]), Options(features=("hog",)))
     assert study.shape == (32, 32, 3)
-    assert (study.train.images(study.shape) == 90).all()
+    assert (stacked(study.train, study.shape) == 90).all()
 
 
 def test_nothing_is_fitted_on_the_test_images():
-    train, test = (Samples(photographs(30, seed)).images((16, 16, 3)) for seed in (0, 1))
+    train, test = (stacked(photographs(30, seed), (16, 16, 3)) for seed in (0, 1))
     options = Options(features=tuple(FEATURES), standardise=True, pca=5)
     beside_test = feature_vectors([train, test], options)
     beside_other = feature_vectors([train, np.concatenate([test[:1], 255 - test])], options)
@@ -92,7 +96,7 @@ def test_nothing_is_fitted_on_the_test_images():
 
 
 def test_joined_features_weigh_the_same():
-    images = Samples(photographs(30)).images((16, 16, 3))
+    images = stacked(photographs(30), (16, 16, 3))
     (vectors,) = feature_vectors([images], Options(features=("pixels", "histogram")))
     variances = vectors.var(axis=0)
     assert variances[:768].sum() == pytest.approx(variances[768:].sum(), rel=1e-3)
@@ -100,7 +104,7 @@ def test_joined_features_weigh_the_same():
 
 @pytest.mark.parametrize("name", PERTURBATIONS)
 def test_a_perturbation_grows_with_its_amount_from_nothing(name):
-    images = Samples(photographs(30)).images((32, 32, 3)) / np.float32(255)
+    images = stacked(photographs(30), (32, 32, 3)) / np.float32(255)
     kind = PERTURBATIONS[name]
     changes = [
         np.abs(kind.apply(images, amount, 1, np.random.default_rng(0)) - images).mean()

@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 from PIL import Image
 from scipy.spatial.distance import cdist
+from sklearn.datasets import load_digits
 
-from digitpad import InputError, Recognizer
+from digitpad import Dataset, InputError, Recognizer
+from digitpad.datasets.named import builtin
 from digitpad.features.metrics import METRICS
-from digitpad.recognition.exemplars import builtin
 from digitpad.recognition.settings import TEXTBOOK
 from digitpad.recognition.typical import summarise
 from support.handwriting import digit_strokes, ink_of, number_strokes
@@ -89,6 +90,36 @@ def test_the_order_of_the_exemplars_changes_nothing(metric, few):
     images = [written(digit, 4) for digit in DIGITS]
     answers = [Recognizer(9, metric, train=each).predict_many(images) for each in (few, shuffled)]
     assert answers[0] == answers[1]
+
+
+@pytest.mark.parametrize("shape", [(-1, 64), (-1, 8, 8)])
+def test_arrays_can_be_the_exemplars(shape):
+    X, y = load_digits(return_X_y=True)
+    recognizer = Recognizer(metric="hog", train=(X[:500].reshape(shape), y[:500] * 1.0))
+    answers = recognizer.predict_many(X[500:600].reshape(-1, 8, 8))
+    assert sum(each.digit == str(label) for each, label in zip(answers, y[500:], strict=False)) > 80
+
+
+def test_a_list_of_any_images_can_be_the_exemplars():
+    images = [written("0"), Image.fromarray(255 - written("1", height=40))]
+    answer = Recognizer(k=1, train=(images, ["ring", "bar"])).predict(images[1])
+    assert (answer.digit, answer.neighbours[0].distance) == ("bar", 0)
+
+
+@pytest.mark.parametrize(
+    ("train", "cause"),
+    [
+        (np.zeros((2, 8, 8)), "a pair"),
+        ((np.zeros((2, 8, 8)), [1]), "2 samples and 1 labels"),
+        ((np.zeros((2, 7)), [1, 2]), "has shape"),
+        ((np.full((2, 8, 8), np.nan), [1, 2]), "NaN"),
+        (([], []), "0 samples"),
+        (Dataset.of_features([[1, 2]], ["a"]), "is a table"),
+    ],
+)
+def test_what_cannot_be_exemplars_is_named(train, cause):
+    with pytest.raises(InputError, match=cause):
+        Recognizer(k=1, train=train).predict(written("1"))
 
 
 def test_an_empty_image_is_blank():

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from digitpad import InputError, Recognizer
-from digitpad.recognition.exemplars import builtin
+from digitpad import InputError, Recognizer, open_dataset
+from digitpad.datasets.named import builtin
 from digitpad.recognition.practice import leave_one_out
 from digitpad.recognition.settings import TAUGHT_SCALE, TEXTBOOK, UNSUPPORTED_SCALE
 from support.handwriting import digit_strokes, ink_of
@@ -100,3 +100,24 @@ def test_leave_one_out_never_lets_a_sample_vote_for_itself():
     odd = [recognizer.teach(jittered(TRIANGLE, rng), "3").sample for _ in range(3)]
     lonely = recognizer.teach(written("5"), "1").sample
     assert leave_one_out(recognizer, [*odd, lonely]) == (0, 0.75)
+
+
+@pytest.mark.parametrize("label", [7, "7", 7.0, np.float32(7), np.uint8(7), np.array([7.0]), b"7"])
+def test_a_whole_number_is_one_label_in_any_type(label):
+    assert Recognizer().teach(written("7"), label).sample.label == "7"
+
+
+@pytest.mark.parametrize("label", [None, float("nan"), [1, 2]])
+def test_what_is_no_label_is_not_taught(label):
+    with pytest.raises(InputError, match="a label is one text or number"):
+        Recognizer().teach(written("7"), label)
+
+
+def test_the_taught_samples_can_be_the_only_exemplars():
+    recognizer = Recognizer(k=1, train="taught")
+    with pytest.raises(InputError, match="no sample has been taught"):
+        recognizer.predict(written("1"))
+    for digit, label in ("0a", "1b", "1c"):
+        recognizer.teach(written(digit), label)
+    assert recognizer.predict(written("1", seed=1)).votes == {"a": 0, "c": 1}
+    assert open_dataset("taught").label_counts() == {"a": 1, "c": 1}

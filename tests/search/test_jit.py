@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -6,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from digitpad.jit import CORES, in_parts
+from digitpad.jit import CORES, parallel_map
 from digitpad.progress import Cancelled
 
 KERNEL = """
@@ -56,14 +57,32 @@ def test_a_change_to_a_step_in_another_file_reaches_its_kernel(package):
     assert run(package) == (20, 0)
 
 
+@pytest.mark.parametrize(
+    "damage",
+    [lambda data: b"", lambda data: data[:-9], lambda data: data[:999] + b"?" * 9 + data[1008:]],
+)
+def test_a_damaged_cache_costs_one_compilation(package, damage):
+    run(package)
+    (file,) = package.rglob("*.nbc")
+    file.write_bytes(damage(file.read_bytes()))
+    assert [run(package), run(package)] == [(2, 0), (2, 1)]
+
+
+def test_compiled_kernels_can_be_shipped_with_their_package(package, tmp_path_factory):
+    run(package)
+    copy = tmp_path_factory.mktemp("installed") / "package"
+    shutil.copytree(package, copy, copy_function=shutil.copyfile)  # with new modification times
+    assert run(copy) == (2, 1)
+
+
 def test_parts_cover_the_rows_in_order():
-    assert in_parts(lambda part: part, 7, 3) == [slice(0, 3), slice(3, 6), slice(6, 7)]
-    assert in_parts(lambda part: part, 0, 3) == []
+    assert parallel_map(lambda part: part, 7, 3) == [slice(0, 3), slice(3, 6), slice(6, 7)]
+    assert parallel_map(lambda part: part, 0, 3) == []
 
 
 def test_calls_may_nest_and_come_from_several_threads():
     def nested(_):
-        return sum(in_parts(lambda _: sum(in_parts(lambda part: part.start, 10, 1)), 20, 1))
+        return sum(parallel_map(lambda _: sum(parallel_map(lambda part: part.start, 10, 1)), 20, 1))
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(nested, range(8), timeout=60)) == [900] * 8
@@ -77,9 +96,9 @@ def test_a_short_call_does_not_wait_for_a_long_one():
         return release.wait(60)
 
     with ThreadPoolExecutor(1) as pool:
-        long_call = pool.submit(in_parts, occupy, CORES, 1)
+        long_call = pool.submit(parallel_map, occupy, CORES, 1)
         all_busy.wait(60)
-        assert in_parts(lambda part: part.start, 3, 1) == [0, 1, 2]
+        assert parallel_map(lambda part: part.start, 3, 1) == [0, 1, 2]
         release.set()
         assert all(long_call.result())
 
@@ -92,18 +111,18 @@ def test_an_exception_stops_the_remaining_parts():
         raise Cancelled
 
     with pytest.raises(Cancelled):
-        in_parts(cancel, 1000 * CORES, 1)
+        parallel_map(cancel, 1000 * CORES, 1)
     assert len(begun) <= CORES
 
 
 def test_a_thread_may_go_on_after_the_main_one_ends():
     script = """
 import threading
-from digitpad.jit import in_parts
+from digitpad.jit import parallel_map
 
 def late():
     threading.main_thread().join()
-    print(in_parts(lambda part: part.start, 3, 1))
+    print(parallel_map(lambda part: part.start, 3, 1))
 
 threading.Thread(target=late).start()
 """

@@ -66,6 +66,30 @@ def test_changing_the_array_after_fit_changes_nothing(dtype):
     assert model.predict([[1]]).tolist() == ["low"]
 
 
+class Frame:
+    """What `KNN` reads of a pandas or Polars data frame."""
+
+    def __init__(self, **columns):
+        self.columns, self._values = list(columns), np.transpose(list(columns.values()))
+
+    def __array__(self, dtype=None, copy=None):
+        return self._values
+
+
+def test_a_data_frames_columns_are_matched_by_name():
+    model = KNN(1).fit(Frame(width=[0, 9], height=[9, 0]), ["tall", "wide"])
+    assert model.predict(Frame(height=[8], width=[1])).tolist() == ["tall"]
+    assert model.predict([[8, 1]]).tolist() == ["wide"]
+    with pytest.raises(InputError, match="'depth'"):
+        model.predict(Frame(width=[8], depth=[1]))
+
+
+def test_no_queries_give_no_answers():
+    model = KNN(1).fit(LINE, [3, 4, 5])
+    assert model.predict(np.empty((0, 1))).shape == (0,)
+    assert model.predict_proba(np.empty((0, 1))).shape == (0, 3)
+
+
 def test_a_fitted_model_can_be_copied():
     assert copy.deepcopy(KNN(1).fit(LINE, [3, 4, 5])).predict([[4]]).tolist() == [5]
 

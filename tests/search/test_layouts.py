@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from digitpad import KNN, InputError
-from digitpad.search.cells import assign_cells
+from digitpad.search.blocked_layout import MAX_WIDTH
 from digitpad.search.index import Index
-from digitpad.search.panels import MAX_WIDTH
+from digitpad.search.kmeans import assign_cells
 
 ROWS = 2300
 QUERIES = 12  # too few for an index to prepare itself

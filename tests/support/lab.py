@@ -1,11 +1,12 @@
 """Small seeded sets for the lab: sloppy digits by several writers, and colour photographs."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 from scipy import ndimage
 
-from digitpad.datasets.part import DataSet, Part
+from digitpad.datasets.dataset import Dataset
 from digitpad.datasets.pictures import Bits
 from support.handwriting import coverage, digit_strokes
 
@@ -19,11 +20,11 @@ def digits(count, seed=0, writers=0):
     for row in range(0, count - 1, 41):
         labels[row], labels[row + 1] = labels[row + 1], labels[row]
     hands = [f"writer {row // 10 % writers}" for row in range(count)] if writers else None
-    return Part.of([f"{seed}-{row}" for row in range(count)], labels, bits, hands)
+    return Dataset.of([f"{seed}-{row}" for row in range(count)], labels, bits, hands)
 
 
 def digit_set():
-    return DataSet("digits", digits(300), digits(100, seed=1))
+    return replace(Dataset.of_parts(digits(300), digits(100, seed=1)), name="digits")
 
 
 @cache
@@ -37,11 +38,11 @@ def photographs(count, seed=0):
     phases = rng.uniform(0, 2 * np.pi, (np.sum(labels == "stripes"), 1, 1, 1))
     images[labels == "stripes"] += 70 * np.sin(np.arange(16)[:, None] * 1.5 + phases)
     names = [f"{seed}-{row}" for row in range(count)]
-    return Part.of_pixels(names, labels, images.clip(0, 255).astype(np.uint8))
+    return Dataset.of_pixels(names, labels, images.clip(0, 255).astype(np.uint8))
 
 
 def photograph_set():
-    return DataSet("photographs", photographs(90), photographs(30, seed=1))
+    return replace(Dataset.of_parts(photographs(90), photographs(30, seed=1)), name="photographs")
 
 
 def save(dataset, path):

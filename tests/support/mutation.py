@@ -110,8 +110,8 @@ def try_mutant(original, seed, folder):
 
 
 def _read_set(folder):
-    part = open_dataset(folder).whole
-    assert len(part.names) == len(part.labels) == len(part.bitmaps()) > 0
+    part = open_dataset(folder)
+    assert len(part.ids) == len(part.labels) == len(part.bitmaps()) > 0
     assert all(image.dtype == "uint8" and image.size for image in part.images)
 
 

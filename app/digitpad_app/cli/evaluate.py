@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from digitpad.features.metrics import METRICS
+from digitpad.datasets.named import BUILTIN
+from digitpad.features.metrics import METRICS, PLAIN_METRICS
 from digitpad.recognition.settings import Settings
 from digitpad_app.cli.options import (
     Json,
@@ -35,7 +36,8 @@ from digitpad_app.cli.output import (
 from digitpad_app.wording import plural
 
 if TYPE_CHECKING:
-    from digitpad.recognition.evaluation import Evaluation, Trial
+    from digitpad.recognition.evaluation import Evaluation
+    from digitpad.recognition.trial import Trial
 
 _RAW_METRIC = "euclidean"
 _WIDEST_MATRIX = 26
@@ -86,31 +88,29 @@ def evaluate(
     metric = metric or (_RAW_METRIC if raw else Settings.metric)
     settings = settings_of(k, metric, p, smoothing, vote, taught)
     from digitpad.recognition import evaluation
-    from digitpad.recognition.raw import RAW_METRICS
+    from digitpad.recognition.trial import open_trial
 
-    if raw and metric not in RAW_METRICS:
-        raise typer.BadParameter(f"--raw works with {', '.join(RAW_METRICS)}, but not {metric}")
+    if raw and metric not in PLAIN_METRICS:
+        raise typer.BadParameter(f"--raw works with {', '.join(PLAIN_METRICS)}, but not {metric}")
     if raw and taught:
         raise typer.BadParameter("--raw cannot count taught samples, which are normalised")
     with failing_as(path, as_json):
         with progress_bar("Reading") as progress:
-            trial = evaluation.open_trial(path, train, progress)
+            trial = open_trial(path, train, progress)
         _introduce(trial, as_json)
         with progress_bar("Evaluating") as progress:
             result = evaluation.evaluate(trial, settings, raw=raw, progress=progress)
     if per_file:
-        _say_samples(result, as_json)
+        _say_samples(trial, result, as_json)
     if as_json:
-        say_json(_record(result))
+        say_json(_record(result, len(trial.damaged)))
     else:
-        _say_report(result)
-    raise typer.Exit(bool(result.damaged))
+        _say_report(result, len(trial.damaged))
+    raise typer.Exit(bool(trial.damaged))
 
 
 def _introduce(trial: "Trial", as_json: bool) -> None:
-    from digitpad.datasets.part import Part
-
-    if isinstance(trial.train, Part):
+    if trial.trained_on != BUILTIN:
         report_labels("training on", trial.train.label_counts())
     counts = trial.test.label_counts()
     report_labels("testing", counts)
@@ -124,10 +124,10 @@ def _introduce(trial: "Trial", as_json: bool) -> None:
     report_damage(trial.damaged, as_json)
 
 
-def _say_samples(result: "Evaluation", as_json: bool) -> None:
+def _say_samples(trial: "Trial", result: "Evaluation", as_json: bool) -> None:
     from digitpad.recognition.scores import NO_ANSWER
 
-    columns = (result.names.tolist(), result.true.tolist(), result.predicted.tolist())
+    columns = (trial.test.ids.tolist(), result.true.tolist(), result.predicted.tolist())
     for name, label, digit in zip(*columns, strict=True):
         if as_json:
             say_json({"file": name, "label": label, "digit": None if digit == NO_ANSWER else digit})
@@ -136,19 +136,13 @@ def _say_samples(result: "Evaluation", as_json: bool) -> None:
             say(plain(f"{name}: predicted {digit}, true {label}") + mark)
 
 
-def _record(result: "Evaluation") -> dict[str, Any]:
+def _record(result: "Evaluation", damaged: int) -> dict[str, Any]:
     return {
-        "samples": result.samples,
-        "errors": result.errors,
-        "error_rate": result.error_rate,
-        "interval": result.interval,
-        "confusion": result.confusion,
-        "precision": result.precision,
-        "recall": result.recall,
+        **result.summary(),
         "ties": result.ties,
         "verdicts": result.verdict_shares,
         "sure_accuracy": result.sure_accuracy,
-        "damaged": len(result.damaged),
+        "damaged": damaged,
         # JSON has no infinity, which p may be.
         "settings": {
             name: "inf" if value == math.inf else value for name, value in result.used.items()
@@ -156,7 +150,7 @@ def _record(result: "Evaluation") -> dict[str, Any]:
     }
 
 
-def _say_report(result: "Evaluation") -> None:
+def _say_report(result: "Evaluation", damaged: int) -> None:
     low, high = result.interval
     headline = f"{plural(result.errors, 'error')} in {plural(result.samples, 'sample')}"
     say(coloured(f"{headline}: {result.error_rate:.2%}", bold=True))
@@ -166,8 +160,8 @@ def _say_report(result: "Evaluation") -> None:
         say("Verdicts: " + ", ".join(f"{name} {share:.1%}" for name, share in shares.items()))
     if result.sure_accuracy is not None:
         say(f"Right when sure: {result.sure_accuracy:.2%}")
-    if result.damaged:
-        say(coloured(f"Left out as damaged: {plural(len(result.damaged), 'sample')}", "red"))
+    if damaged:
+        say(coloured(f"Left out as damaged: {plural(damaged, 'sample')}", "red"))
     used = (f"{name} {_word(value)}" for name, value in result.used.items() if value is not None)
     say(plain(f"Settings: {', '.join(used)}"))
     say()

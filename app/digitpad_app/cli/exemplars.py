@@ -158,7 +158,7 @@ def import_(
 
     with failing_as(path, as_json), progress_bar("Importing") as progress:
         dataset = open_dataset(path, progress)
-        report_labels(path, dataset.whole.label_counts())
+        report_labels(path, dataset.label_counts())
         for note in dataset.notes:
             warn(note)
         done = import_samples(Store(), dataset, progress)

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from digitpad.errors import InputError
-from digitpad.features.metrics import METRICS
+from digitpad.features.metrics import METRICS, PLAIN_METRICS
 from digitpad.lab.catalogue import EXPERIMENTS, Experiment, prepare, run
-from digitpad.lab.options import BITMAP, FEATURES, LARGEST_K, PLAIN_METRICS, Options
+from digitpad.lab.options import BITMAP, FEATURES, LARGEST_K, Options
 from digitpad.recognition.settings import Settings
 from digitpad.search.vote import VOTES
 from digitpad_app.cli.options import (

@@ -160,20 +160,20 @@ class _Batch(Generic[T]):
             return file.readline(200).strip() == ",".join(self._header).encode()
 
     def _recognizer(self, settings: Settings, train: str | None) -> "Recognizer":
+        from digitpad.datasets.named import BUILTIN
         from digitpad.datasets.open import open_dataset
         from digitpad.datasets.sections import Role
-        from digitpad.recognition.exemplars import BUILTIN, Exemplars
         from digitpad.recognition.recognizer import Recognizer
 
         if train is None or train == BUILTIN:
             return Recognizer.of(settings)
         with failing_as(train, self.as_json), progress_bar("Reading exemplars") as progress:
             dataset = open_dataset(train, progress, Role.TRAIN)
-            report_labels(train, dataset.whole.label_counts())
-            report_damage(dataset.whole.damaged, as_json=False)
+            report_labels(train, dataset.label_counts())
+            report_damage(dataset.damaged, as_json=False)
             for note in dataset.notes:
                 warn(note)
-            return Recognizer.of(settings, Exemplars.of_part(dataset.whole, progress, dataset.name))
+            return Recognizer.of(settings, dataset.normalised(progress))
 
     def _rows(self, recognizer: "Recognizer") -> Iterator[list[object]]:
         """Do the work, printing each answer as it comes and yielding it as a row of the table."""

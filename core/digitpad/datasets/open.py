@@ -1,15 +1,18 @@
 """The one way in: a path to a data set."""
 
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
+from digitpad.datasets.dataset import Dataset
 from digitpad.datasets.listing import Listing, is_archive, list_set, unpack
 from digitpad.datasets.members import Member
-from digitpad.datasets.part import DataSet, Part
+from digitpad.datasets.named import BUILTIN, NOTHING_TAUGHT, builtin, means_taught, taught_samples
 from digitpad.datasets.readers import READERS
 from digitpad.datasets.sections import Role, Section, Unlabelled, role_of
 from digitpad.errors import InputError
 from digitpad.progress import Progress, silent
+from digitpad.store.samples import Store
 
 _MAX_ARCHIVES = 16
 _FILES_TO_DIAGNOSE = 16
@@ -17,11 +20,27 @@ _FILES_TO_DIAGNOSE = 16
 
 def open_dataset(
     path: str | PathLike[str], progress: Progress = silent, only: Role | None = None
-) -> DataSet:
-    """Read a folder, an archive or one file in any format of `READERS`.
+) -> Dataset:
+    """Read a labelled set.
 
-    With `only`, a set of two parts has just that one read, and so comes as a set of one.
+    Parameters
+    ----------
+    path : a folder, an archive or one file in any format of `READERS`; or "builtin" for the
+        built-in exemplars, or "taught" for the user's own samples
+    progress : called with (done, total)
+    only : a set of two parts has just this one read, and so comes as a set of one
+
+    Examples
+    --------
+    >>> sorted(set(open_dataset("builtin").sources.tolist()))
+    ['font', 'mnist', 'strokes']
     """
+    if path == BUILTIN:
+        return builtin()
+    if means_taught(path):
+        if not (samples := taught_samples(Store())):
+            raise InputError(NOTHING_TAUGHT)
+        return samples
     if path == "":
         raise InputError("the set's name is empty; the current folder is `.`")
     listing = list_set(Path(path))
@@ -38,12 +57,8 @@ def open_dataset(
     if not parts:
         raise Unlabelled(notes[-1])
     name = Path(path).resolve().name
-    return DataSet(name, parts[0] if len(parts) == 2 else None, parts[-1], tuple(notes))
-
-
-def open_part(path: str | PathLike[str], role: Role, progress: Progress = silent) -> Part:
-    """A set's training or test part, or all of it if it has no parts."""
-    return open_dataset(path, progress, only=role).whole
+    parts = [replace(part, name=name, notes=tuple(notes)) for part in parts]
+    return replace(Dataset.of_parts(*parts), notes=tuple(notes)) if parts[1:] else parts[0]
 
 
 def _find(listing: Listing, notes: list[str], depth: int = 0) -> list[Section]:
@@ -101,7 +116,7 @@ def _split(sections: list[Section]) -> tuple[list[Section], list[Section], list[
     return [], sections, []
 
 
-def _load(sections: list[Section], progress: Progress, notes: list[str]) -> Part | None:
+def _load(sections: list[Section], progress: Progress, notes: list[str]) -> Dataset | None:
     parts = []
     for section in sections:
         try:
@@ -110,7 +125,7 @@ def _load(sections: list[Section], progress: Progress, notes: list[str]) -> Part
             notes.append(str(problem))
     if not parts:
         return None
-    part = Part.join(parts)
+    part = Dataset.join(parts)
     if not len(part):
         cause = part.damaged[0] if part.damaged else f"{sections[0].path}: is empty"
         raise InputError(f"no sample could be read: {cause}")

@@ -1,15 +1,15 @@
 """One sample's image, which can give its own pixels or take the path to a bitmap."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Protocol, overload
+from typing import Any, Protocol, overload
 
 import numpy as np
 
-from digitpad.arrays import Array, Ink
+from digitpad.arrays import Array, Ink, Packed
+from digitpad.bitmap.bits import unpack
 from digitpad.errors import InputError
-from digitpad.ink.extract import extract_ink
 
 
 class Picture(Protocol):
@@ -29,7 +29,18 @@ class Pixels:
         return self.values
 
     def ink(self) -> Ink:
+        from digitpad.ink.extract import extract_ink  # the empty pad does not wait for it
+
         return extract_ink(self.values)
+
+
+class Extracted(Pixels):
+    """Ink that has been told from its paper already."""
+
+    __slots__ = ()
+
+    def ink(self) -> Ink:
+        return self.values
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,10 +62,31 @@ class Normalised(Bits):
     __slots__ = ()
 
 
-class Made(Sequence[Array]):
+@dataclass(frozen=True, eq=False)
+class PackedBitmaps:
+    """Many `Normalised` pictures in 128 bytes each, indexed like an array of them."""
+
+    packed: Packed
+
+    def __len__(self) -> int:
+        return len(self.packed)
+
+    def __iter__(self) -> Iterator[Picture]:
+        return (Normalised(unpack(row)) for row in self.packed)
+
+    def __getitem__(self, rows: Any) -> Any:
+        packed = self.packed[rows]
+        return PackedBitmaps(packed) if packed.ndim == 2 else Normalised(unpack(packed))
+
+
+Pictures = Array | PackedBitmaps
+"""An object array of `Picture`, or its compact twin."""
+
+
+class LazyImages(Sequence[Array]):
     """Pictures' pixels or inks, made as they are asked for: a set of photos would fill memory."""
 
-    def __init__(self, pictures: Sequence[Picture], make: Callable[[Picture], Array]) -> None:
+    def __init__(self, pictures: Pictures, make: Callable[[Picture], Array]) -> None:
         self._pictures = pictures
         self._make = make
 
@@ -64,10 +96,10 @@ class Made(Sequence[Array]):
     @overload
     def __getitem__(self, row: int) -> Array: ...
     @overload
-    def __getitem__(self, row: slice) -> "Made": ...
-    def __getitem__(self, row: int | slice) -> "Array | Made":
+    def __getitem__(self, row: slice) -> "LazyImages": ...
+    def __getitem__(self, row: int | slice) -> "Array | LazyImages":
         if isinstance(row, slice):
-            return Made(self._pictures[row], self._make)
+            return LazyImages(self._pictures[row], self._make)
         return self._make(self._pictures[row])
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum
 from pathlib import PurePosixPath
 
-from digitpad.datasets.part import Part
+from digitpad.datasets.dataset import Dataset
 from digitpad.errors import InputError
 from digitpad.progress import Progress
 
@@ -26,7 +26,7 @@ class Section:
     """Samples that belong to one part. They are read only if that part is wanted."""
 
     path: PurePosixPath
-    load: Callable[[Progress], Part]
+    load: Callable[[Progress], Dataset]
     files: int = 1
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from digitpad.arrays import SIDE, Array, Packed
 from digitpad.bitmap.bits import unpack
-from digitpad.jit import in_parts, kernel
+from digitpad.jit import kernel, parallel_map
 
 REACH = 2
 _BORDER = REACH + 2  # the shift, the patch and the gradient each look one way further out
@@ -26,7 +26,7 @@ def deformation(queries: Packed, candidates: Packed) -> Array:
             framed = np.pad(bitmaps, ((0, 0), (_BORDER, _BORDER + 1), (_BORDER, _BORDER)))
             distances[row] = _distort(framed.reshape(len(framed), -1).astype(np.int16))
 
-    in_parts(measure, len(queries), 4)
+    parallel_map(measure, len(queries), 4)
     return distances
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from digitpad.arrays import Array, Packed
 from digitpad.features.smoothing import blur
-from digitpad.jit import in_parts, kernel
+from digitpad.jit import kernel, parallel_map
 
 CELLS = 6
 DIRECTIONS = 8
@@ -27,7 +27,7 @@ def hog(images: Array) -> Array:
         histograms = (down @ planes @ across).reshape(len(planes), -1)
         vectors[part] = np.sqrt(histograms / (histograms.sum(axis=1, keepdims=True) + 1e-6))
 
-    in_parts(describe, count, 32)
+    parallel_map(describe, count, 32)
     return vectors
 
 

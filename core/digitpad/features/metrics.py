@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pkgutil import resolve_name
 
 import numpy as np
 
 from digitpad.arrays import Array, Packed
-from digitpad.progress import Progress, silent
+from digitpad.features.smoothing import smooth
+from digitpad.progress import Progress, in_batches, silent
 
 SHORTLIST = 100
 """How many candidates a metric that re-ranks looks at."""
@@ -22,10 +22,10 @@ class Metric:
     unit: str
     distance: str
     """The plain distance that the search takes between two vectors."""
-    features: str | None = None
-    """The feature map, as `module:function`, imported on first use. None for the plain bits."""
-    rerank: str | None = None
-    """A slower distance between bitmaps, as `module:function`, that reorders a shortlist."""
+    features: Callable[..., Array] | None = None
+    """From packed bitmaps, and the smoothing if it is used, to vectors. None for the plain bits."""
+    rerank: Callable[[Packed, Packed], Array] | None = None
+    """A slower distance between bitmaps, which reorders a shortlist."""
     uses_p: bool = False
     uses_smoothing: bool = False
 
@@ -41,24 +41,36 @@ class Metric:
         """Shape (n, 128) to (n, d), in the compact form that is searched."""
         if self.features is None or self.on_bits(smoothing):
             return packed
-        describe: Callable[..., Array] = resolve_name(self.features)
         options = (smoothing,) if self.uses_smoothing else ()
-        progress(0, len(packed))
-        first = describe(packed[:_ROWS_AT_ONCE], *options)
-        vectors = np.empty((len(packed), first.shape[1]), first.dtype)
-        vectors[:_ROWS_AT_ONCE] = first
-        for start in range(_ROWS_AT_ONCE, len(packed), _ROWS_AT_ONCE):
-            progress(start, len(packed))
-            part = slice(start, start + _ROWS_AT_ONCE)
-            vectors[part] = describe(packed[part], *options)
-        return vectors
+        batches = in_batches(max(len(packed), 1), _ROWS_AT_ONCE, progress)
+        return np.concatenate([self.features(packed[rows], *options) for rows in batches])
+
+
+# These three import on first use, so that `--help` and the empty pad do not wait for numba.
+
+
+def _learned(packed: Packed) -> Array:
+    from digitpad.features.embedding import embed
+
+    return embed(packed)
+
+
+def _hog(packed: Packed) -> Array:
+    from digitpad.features.hog import hog_vectors
+
+    return hog_vectors(packed)
+
+
+def _deformation(queries: Packed, candidates: Packed) -> Array:
+    from digitpad.features.deformation import deformation
+
+    return deformation(queries, candidates)
 
 
 def _on_smoothed(label: str, sentence: str, unit: str) -> Metric:
     distance = label.lower()
-    features = "digitpad.features.smoothing:smooth"
     uses_p = distance == "minkowski"
-    return Metric(label, sentence, unit, distance, features, uses_p=uses_p, uses_smoothing=True)
+    return Metric(label, sentence, unit, distance, smooth, uses_p=uses_p, uses_smoothing=True)
 
 
 METRICS = {
@@ -68,7 +80,7 @@ METRICS = {
         "distance between two descriptions.",
         "learned units",
         "euclidean",
-        "digitpad.features.embedding:embed",
+        _learned,
     ),
     "hamming": Metric(
         "Hamming", "Counts the pixels that are ink in one bitmap only.", "pixels", "hamming"
@@ -113,7 +125,7 @@ METRICS = {
         "gradients).",
         "HOG units",
         "euclidean",
-        "digitpad.features.hog:hog_vectors",
+        _hog,
     ),
     "deformation": Metric(
         "Deformation",
@@ -121,7 +133,10 @@ METRICS = {
         f"shortlist: the {SHORTLIST} nearest exemplars by HOG.",
         "gradient units",
         "euclidean",
-        "digitpad.features.hog:hog_vectors",
-        rerank="digitpad.features.deformation:deformation",
+        _hog,
+        rerank=_deformation,
     ),
 }
+
+PLAIN_METRICS = tuple(name for name, metric in METRICS.items() if metric.distance == name)
+"""The metrics that are only a distance, and so can compare any features."""

@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING
 
 from digitpad.errors import InputError
 from digitpad.lab.options import Options
-from digitpad.lab.stages import stages
-from digitpad.progress import Progress, silent
+from digitpad.progress import Progress, silent, stages
 
 if TYPE_CHECKING:
     from digitpad.lab.report import Report
-    from digitpad.lab.study import Data, Study
-    from digitpad.recognition.exemplars import Train
+    from digitpad.lab.study import Study
+    from digitpad.recognition.exemplars import Data
 
 
 @dataclass(frozen=True)
@@ -82,16 +81,22 @@ def run_experiment(
     name: str,
     data: "Data" = "builtin",
     options: Options | None = None,
-    train: "Train | None" = None,
+    train: "Data | None" = None,
     progress: Progress = silent,
 ) -> "Report":
-    """`data` is "builtin" or a data set; `train` takes the place of its training samples."""
+    """Run one of `EXPERIMENTS`.
+
+    Parameters
+    ----------
+    data : "builtin", "taught", a data set's path, a `Dataset` or a pair (images, labels)
+    train : any of the same, to take the place of the training samples of `data`
+    """
     opening, running = stages(progress, 1, 19)
     return run(name, prepare(name, data, options or Options(), train, opening), running)
 
 
 def prepare(
-    name: str, data: "Data", options: Options, train: "Train | None", progress: Progress
+    name: str, data: "Data", options: Options, train: "Data | None", progress: Progress
 ) -> "Study":
     """The first half of `run_experiment`, after which the labels found can be shown."""
     from digitpad.lab.study import open_study
@@ -104,5 +109,6 @@ def prepare(
 
 
 def run(name: str, study: "Study", progress: Progress) -> "Report":
+    # By name, so that `--help` does not wait a second for scikit-learn.
     report: Report = import_module(f"digitpad.lab.experiments.{name}").run(study, progress)
     return report

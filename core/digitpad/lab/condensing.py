@@ -3,9 +3,8 @@
 import numpy as np
 
 from digitpad.arrays import Array
-from digitpad.lab.cloud import Cloud
-from digitpad.lab.stages import stages
-from digitpad.progress import Progress
+from digitpad.progress import Progress, stages
+from digitpad.recognition.feature_index import FeatureIndex
 
 EDITING_K = 5
 GROWTH = 0.3
@@ -17,33 +16,34 @@ POWER = 4
 _LOOKED_AT = 10
 
 
-def edit(cloud: Cloud, progress: Progress) -> Array:
+def edit(index: FeatureIndex, progress: Progress) -> Array:
     """Wilson's editing: the rows that their other neighbours read rightly. No label is lost."""
-    found = cloud.nearest(cloud, EDITING_K + 1, progress)
-    itself = found.rows == np.arange(len(cloud))[:, None]
-    others = found.reordered(np.argsort(itself, axis=1, kind="stable")[:, :-1])
-    agreed = others.vote(EDITING_K, "distance")[0] == cloud.labels
-    return np.flatnonzero(agreed | ~np.isin(cloud.labels, cloud.labels[agreed]))
+    labels = index.dataset.labels
+    found = index.search(index.dataset, EDITING_K + 1, progress)
+    itself = found.rows == np.arange(len(index))[:, None]
+    others = found.sorted_by(itself).first(found.rows.shape[1] - 1)
+    agreed = others.vote("distance").labels == labels
+    return np.flatnonzero(agreed | ~np.isin(labels, labels[agreed]))
 
 
-def condense(cloud: Cloud, count: int, seed: int, progress: Progress) -> Array:
+def condense(index: FeatureIndex, count: int, seed: int, progress: Progress) -> Array:
     """`count` rows in order of need, so that any first few of them are a condensed set too.
 
     Hart's rule adds what the exemplars kept so far misread. This goes on in the same spirit after
     all are read rightly: each round draws the rows that are far from a kept exemplar of their own
     label, and near to one of another.
     """
-    rng = np.random.default_rng(seed)
-    shuffled = rng.permutation(len(cloud))
-    kept = fresh = shuffled[np.unique(cloud.labels[shuffled], return_index=True)[1]]
-    friend, enemy = np.full((2, len(cloud)), np.inf)
+    rng, labels = np.random.default_rng(seed), index.dataset.labels
+    shuffled = rng.permutation(len(index))
+    kept = fresh = shuffled[np.unique(labels[shuffled], return_index=True)[1]]
+    friend, enemy = np.full((2, len(index)), np.inf)
     while len(kept) < count:
         _, searching, _ = stages(progress, len(kept) - len(fresh), len(fresh), count - len(kept))
-        found = cloud.take(fresh).nearest(cloud, _LOOKED_AT, searching)
-        same = found.classes[found.codes] == cloud.labels[:, None]
+        found = index.take(fresh).search(index.dataset, _LOOKED_AT, searching)
+        same = found.labels == labels[:, None]
         friend = np.minimum(friend, np.where(same, found.distances, np.inf).min(axis=1))
         enemy = np.minimum(enemy, np.where(same, np.inf, found.distances).min(axis=1))
-        need = _need(friend, enemy) + rng.gumbel(size=len(cloud))
+        need = _need(friend, enemy) + rng.gumbel(size=len(index))
         need[kept] = -np.inf
         wanted = min(max(round(GROWTH * len(kept)), 4), count - len(kept))
         fresh = np.argsort(-need)[:wanted]

@@ -1,18 +1,15 @@
 """Features of any image.
 
 Each takes the training images and a seed, and gives a function from images to vectors. Images are
-uint8 of shape (n, height, width, channels).
+uint8 of shape (n, height, width, channels). Large libraries are imported on use, for `--help`.
 """
 
 from collections.abc import Callable
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from sklearn.cluster import MiniBatchKMeans
 
 from digitpad.arrays import Array
-from digitpad.features.hog import hog
-from digitpad.search.index import Index
 
 Describe = Callable[[Array], Array]
 
@@ -37,6 +34,8 @@ def grey(train: Array, seed: int) -> Describe:
 
 
 def gradients(train: Array, seed: int) -> Describe:
+    from digitpad.features.hog import hog
+
     return lambda images: hog(_brightness(images) / 255)
 
 
@@ -53,6 +52,10 @@ def histogram(train: Array, seed: int) -> Describe:
 
 def words(train: Array, seed: int) -> Describe:
     """A bag of visual words for each quarter of the image. The code book sees `train` alone."""
+    from sklearn.cluster import MiniBatchKMeans
+
+    from digitpad.search.index import Index
+
     rng = np.random.default_rng(seed)
     seen = _patches(train[rng.permutation(len(train))[: _PATCHES_CLUSTERED // PLACES**2]])
     rows, columns = np.indices(seen.shape[1:3])

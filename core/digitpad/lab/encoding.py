@@ -1,53 +1,55 @@
-"""Samples to clouds, by the bitmap or by features, as the study's options say."""
+"""A study's samples made ready to search, by the bitmap or by features as its options say."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from digitpad.arrays import Array
+from digitpad.datasets.dataset import Dataset
 from digitpad.errors import InputError
-from digitpad.lab.cloud import Cloud
 from digitpad.lab.feature_map import feature_vectors
-from digitpad.lab.samples import Samples
-from digitpad.lab.stages import in_stages, stages
+from digitpad.lab.images import STACK, stacked
 from digitpad.lab.study import Study
-from digitpad.progress import Progress
+from digitpad.progress import Progress, in_stages, stages
+from digitpad.recognition.feature_index import FeatureIndex, with_vectors
+
+
+def prepared(study: Study, samples: Dataset, metrics: Sequence[str], progress: Progress) -> Dataset:
+    """With all that depends on one sample alone worked out, so that every fold can share it."""
+    if not study.options.on_bitmaps:
+        return samples.with_derived(STACK, stacked(samples, study.shape, progress))
+    normalising, describing = stages(progress, 1, len(metrics))
+    samples = samples.normalised(normalising)
+    for metric, stage in in_stages(metrics, describing):
+        samples = with_vectors(samples, replace(study.options.settings, metric=metric), stage)
+    return samples
 
 
 def under_metrics(
-    study: Study, parts: Sequence[Samples], metrics: Sequence[str], progress: Progress
-) -> Iterator[tuple[str, list[Cloud], Progress]]:
-    """For each metric: a cloud for each part, and the progress left for searching them.
+    study: Study, train: Dataset, test: Dataset, metrics: Sequence[str], progress: Progress
+) -> Iterator[tuple[FeatureIndex, Dataset, Progress]]:
+    """For each metric: an index of `train`, `test` to match, and the progress left for searching.
 
-    Whatever must be fitted is fitted on the first part alone.
+    Whatever must be fitted is fitted on `train` alone.
     """
-    options, sizes = study.options, [len(part) for part in parts]
-    if not options.on_bitmaps:
-        reading, describing, progress = stages(progress, 1, 2, 3)
-        shares = zip(parts, stages(reading, *sizes), strict=True)
-        images = [part.images(study.shape, share) for part, share in shares]
-        vectors = feature_vectors(images, options, describing)
-    for metric, stage in in_stages(metrics, progress):
-        settings = replace(options.settings, metric=metric)
-        if options.on_bitmaps:
-            *describing_each, stage = stages(stage, *sizes, sum(sizes))
-            clouds = [
-                Cloud.of_bitmaps(part.described(settings, share), settings)
-                for part, share in zip(parts, describing_each, strict=True)
-            ]
-        else:
+    first, second, searching = stages(progress, len(train), len(test), len(train) + len(test))
+    train, test = prepared(study, train, metrics, first), prepared(study, test, metrics, second)
+    if not study.options.on_bitmaps:
+        describing, searching = stages(searching, 2, 3)
+        vectors = feature_vectors(
+            [train.derived[STACK], test.derived[STACK]], study.options, describing
+        )
+        train, test = replace(train, features=vectors[0]), replace(test, features=vectors[1])
+    for metric, stage in in_stages(metrics, searching):
+        if not (train.is_table or study.options.on_bitmaps):
             _check_bits(metric, vectors)
-            clouds = [Cloud(v, p.labels, settings) for v, p in zip(vectors, parts, strict=True)]
-        yield metric, clouds, stage
+        yield FeatureIndex(train, replace(study.options.settings, metric=metric)), test, stage
 
 
-def train_and_test(study: Study, progress: Progress) -> tuple[Cloud, Cloud, Progress]:
+def train_and_test(study: Study, progress: Progress) -> tuple[FeatureIndex, Dataset, Progress]:
     """The study's two parts under its own metric."""
-    check_k(study.options.settings.k, len(study.train))
-    metrics = [study.options.settings.metric]
-    _, (train, test), rest = next(
-        under_metrics(study, [study.train, study.test], metrics, progress)
-    )
-    return train, test, rest
+    settings = study.options.settings
+    check_k(settings.k, len(study.train))
+    return next(under_metrics(study, study.train, study.test, [settings.metric], progress))
 
 
 def check_k(k: int, samples: int) -> None:

@@ -1,7 +1,6 @@
 """Features joined, standardised and reduced. Everything is fitted on the training images alone."""
 
 from collections.abc import Callable
-from pkgutil import resolve_name
 
 import numpy as np
 from sklearn.decomposition import PCA
@@ -10,8 +9,7 @@ from sklearn.preprocessing import StandardScaler
 from digitpad.arrays import Array
 from digitpad.errors import InputError
 from digitpad.lab.options import FEATURES, Options
-from digitpad.lab.stages import in_batches, in_stages, stages
-from digitpad.progress import Progress, silent
+from digitpad.progress import Progress, in_batches, in_stages, silent, stages
 
 _IMAGES_AT_ONCE = 500
 
@@ -22,7 +20,7 @@ def feature_vectors(
     """Vectors for each array of images. The first array is the training images."""
     blocks = []
     for name, stage in in_stages(options.features, progress):
-        describe = resolve_name(FEATURES[name].fit)(images[0], options.seed)
+        describe = FEATURES[name].fit(images[0], options.seed)
         shares = stages(stage, *map(len, images))
         blocks.append([_describe(describe, *each) for each in zip(images, shares, strict=True)])
     parts = blocks[0] if len(blocks) == 1 else _join(blocks)

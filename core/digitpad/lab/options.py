@@ -1,9 +1,12 @@
 """What can be asked of an experiment. A light import: the command line's help rests on it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
+from digitpad.arrays import Array
 from digitpad.errors import InputError
 from digitpad.features.metrics import METRICS
+from digitpad.lab import descriptors
 from digitpad.recognition.settings import BEST_ACCURACY, Settings
 from digitpad.search.vote import VOTES
 
@@ -19,32 +22,25 @@ LARGEST_K = 500
 class Feature:
     label: str
     help: str
-    fit: str
-    """As `module:function`: from training images and a seed to a function of images."""
+    fit: Callable[[Array, int], descriptors.Describe]
+    """From training images and a seed to a function of images."""
 
 
 FEATURES = {
-    "pixels": Feature(
-        "Pixels", "The image's own values, grey or colour.", "digitpad.lab.descriptors:pixels"
-    ),
-    "grey": Feature("Grey pixels", "The image without colour.", "digitpad.lab.descriptors:grey"),
-    "hog": Feature(
-        "HOG", "Which way the edges run in each part.", "digitpad.lab.descriptors:gradients"
-    ),
+    "pixels": Feature("Pixels", "The image's own values, grey or colour.", descriptors.pixels),
+    "grey": Feature("Grey pixels", "The image without colour.", descriptors.grey),
+    "hog": Feature("HOG", "Which way the edges run in each part.", descriptors.gradients),
     "histogram": Feature(
         "Colour histogram",
         "How much there is of each colour, wherever it lies.",
-        "digitpad.lab.descriptors:histogram",
+        descriptors.histogram,
     ),
     "words": Feature(
         "Visual words",
         "How often each small patch of a k-means code book occurs in each quarter.",
-        "digitpad.lab.descriptors:words",
+        descriptors.words,
     ),
 }
-
-PLAIN_METRICS = tuple(name for name, metric in METRICS.items() if metric.distance == name)
-"""The metrics that are only a distance, and so can compare any features."""
 
 
 @dataclass(frozen=True)

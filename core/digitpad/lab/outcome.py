@@ -6,10 +6,9 @@ import numpy as np
 
 from digitpad.arrays import Array
 from digitpad.bitmap.bits import unpack
-from digitpad.lab.cloud import Nearby
-from digitpad.lab.samples import Samples, unstacked
-from digitpad.lab.study import Study
-from digitpad.recognition.scores import Scores
+from digitpad.datasets.dataset import Dataset
+from digitpad.lab.images import STACK, unstacked
+from digitpad.recognition.evaluation import Evaluation
 
 
 @dataclass(frozen=True)
@@ -17,23 +16,24 @@ class Shown:
     name: str
     label: str
     picture: Array
-    """What was compared: the bitmap (bool), or the image that features were taken from."""
+    """What was compared: the bitmap (bool), the image that features came from, or a table's row."""
     distance: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    study: Study
-    scores: Scores
-    nearby: Nearby
+    train: Dataset
+    test: Dataset
+    scores: Evaluation
 
     @classmethod
-    def of(cls, study: Study, scores: Scores, nearby: Nearby) -> "Outcome":
-        """Only the training samples that are someone's neighbour stay in memory."""
-        kept, rows = np.unique(nearby.rows, return_inverse=True)
-        train, test = study.train.to_show(kept), study.test.to_show(np.arange(len(study.test)))
-        among_kept = replace(nearby, rows=rows.reshape(nearby.rows.shape))
-        return cls(replace(study, train=train, test=test), scores, among_kept)
+    def of(cls, train: Dataset, test: Dataset, scores: Evaluation) -> "Outcome":
+        """Only the training samples that are someone's neighbour stay in memory, and no vectors."""
+        found = scores.neighbours
+        kept, rows = np.unique(found.rows, return_inverse=True)
+        among_kept = replace(found, rows=rows.reshape(found.rows.shape))
+        train, test = _without_vectors(train).take(kept), _without_vectors(test)
+        return cls(train, test, replace(scores, neighbours=among_kept))
 
     def rows(self, cell: tuple[str, str] | None) -> list[int]:
         """The test samples with this true and predicted label or, for None, all the wrong ones."""
@@ -43,17 +43,20 @@ class Outcome:
         return rows
 
     def sample(self, row: int) -> Shown:
-        return self._shown(self.study.test, row, 0.0)
+        return _shown(self.test, row, 0.0)
 
     def neighbours(self, row: int) -> list[Shown]:
-        pairs = zip(
-            self.nearby.rows[row].tolist(), self.nearby.distances[row].tolist(), strict=True
-        )
-        return [self._shown(self.study.train, *pair) for pair in pairs]
+        found = self.scores.neighbours
+        pairs = zip(found.rows[row].tolist(), found.distances[row].tolist(), strict=True)
+        return [_shown(self.train, *pair) for pair in pairs]
 
-    def _shown(self, samples: Samples, row: int, distance: float) -> Shown:
-        if self.study.options.on_bitmaps:
-            picture = unpack(samples.exemplars().packed[row])
-        else:
-            picture = unstacked(samples.images(self.study.shape)[row])
-        return Shown(samples.names.item(row), samples.labels.item(row), picture, distance)
+
+def _without_vectors(samples: Dataset) -> Dataset:
+    stack = {key: values for key, values in samples.derived.items() if key == STACK}
+    return replace(samples, features=samples.features if samples.is_table else None, derived=stack)
+
+
+def _shown(samples: Dataset, row: int, distance: float) -> Shown:
+    stack = samples.derived.get(STACK)
+    picture = unpack(samples.packed[row]) if stack is None else unstacked(stack[row])
+    return Shown(samples.ids.item(row), samples.labels.item(row), picture, distance)

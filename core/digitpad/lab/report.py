@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from digitpad.arrays import Array
-from digitpad.bitmap.bits import unpack
-
-if TYPE_CHECKING:
-    from digitpad.lab.outcome import Outcome
-    from digitpad.recognition.exemplars import Exemplars
-    from digitpad.recognition.settings import Settings
+from digitpad.datasets.dataset import Dataset
+from digitpad.errors import InputError
+from digitpad.lab.outcome import Outcome
+from digitpad.recognition.settings import Settings
+from digitpad.store.exchange import write_bitmaps
 
 Record = dict[str, Any]
 """Plain values, ready for JSON. Rates are fractions."""
@@ -107,19 +106,18 @@ class Report:
     gallery: Gallery | None = None
     notes: Sequence[str] = ()
     """What a reader must know to judge the figures."""
-    outcome: "Outcome | None" = None
+    outcome: Outcome | None = None
     """The answer for each test sample."""
-    settings: "Settings | None" = None
+    settings: Settings | None = None
     """A choice that the pad can take over."""
-    exemplars: "Exemplars | None" = None
+    exemplars: Dataset | None = None
     """A set that the pad can take over."""
 
     def save_exemplars(self, path: str | PathLike[str], overwrite: bool = False) -> None:
         """As an .npz that the pad and `--train` read back bit for bit."""
-        from digitpad.store.exchange import write_bitmaps
-
-        assert self.exemplars is not None
-        write_bitmaps(path, self.exemplars.labels, unpack(self.exemplars.packed), overwrite)
+        if self.exemplars is None:
+            raise InputError(f"{path}: only a condensed set of images can be saved")
+        write_bitmaps(path, self.exemplars.labels, self.exemplars.bitmaps(), overwrite)
 
     def settings_line(self) -> str:
         words = {True: "yes", False: "no"}

@@ -11,11 +11,17 @@ from sklearn.model_selection import (
 )
 
 from digitpad.arrays import Array
+from digitpad.datasets.dataset import Dataset
 from digitpad.errors import InputError
-from digitpad.lab.samples import Samples
 
 Split = tuple[Array, Array]
 """The rows to train on, and the rows held out."""
+
+
+def known_writers(samples: Dataset) -> Array | None:
+    """None unless every sample's writer is known, and there are several."""
+    writers = samples.writers
+    return writers if writers is not None and all(writers) and len(set(writers)) > 1 else None
 
 
 def draw(labels: Array, count: int, seed: int) -> Array:
@@ -33,9 +39,9 @@ def draw(labels: Array, count: int, seed: int) -> Array:
     return np.sort(drawn)
 
 
-def hold_out(samples: Samples, share: float, seed: int) -> Split:
+def hold_out(samples: Dataset, share: float, seed: int) -> Split:
     """Hold out this share of the samples or, where they are known, of the writers."""
-    rows, writers = np.arange(len(samples)), samples.writers
+    rows, writers = np.arange(len(samples)), known_writers(samples)
     groups = len(samples) if writers is None else len(set(writers))
     if groups < 2:
         raise InputError("one sample cannot be divided into training and test samples")
@@ -48,9 +54,9 @@ def hold_out(samples: Samples, share: float, seed: int) -> Split:
     return np.setdiff1d(rows, held), held
 
 
-def folds(samples: Samples, count: int, seed: int) -> list[Split]:
+def folds(samples: Dataset, count: int, seed: int) -> list[Split]:
     """Stratified folds; fewer than `count` where there are fewer writers."""
-    writers = samples.writers
+    writers = known_writers(samples)
     if writers is not None:
         count = min(count, len(set(writers)))
     commonest = np.unique(samples.labels, return_counts=True)[1].max()

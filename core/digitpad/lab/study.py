@@ -1,46 +1,37 @@
 """The training and test samples of an experiment, with the options that suit them."""
 
 from dataclasses import dataclass, replace
-from os import PathLike
+from functools import partial
 
 import numpy as np
 
 from digitpad.arrays import SIDE, Array
 from digitpad.bitmap.bits import digests
-from digitpad.datasets.open import open_dataset, open_part
-from digitpad.datasets.part import DataSet, Part
-from digitpad.datasets.sections import Role
+from digitpad.datasets.dataset import Dataset
+from digitpad.datasets.named import builtin
 from digitpad.errors import InputError
-from digitpad.features.metrics import METRICS
-from digitpad.lab.options import BITMAP, PLAIN_METRICS, Options
+from digitpad.features.metrics import METRICS, PLAIN_METRICS
+from digitpad.lab.images import Shape
+from digitpad.lab.options import BITMAP, Options
 from digitpad.lab.report import Record
-from digitpad.lab.samples import Samples, Shape
-from digitpad.lab.splits import draw, hold_out
+from digitpad.lab.splits import draw, hold_out, known_writers
 from digitpad.progress import Progress, silent
-from digitpad.recognition.exemplars import BUILTIN, Exemplars, Train, builtin
-
-Data = str | PathLike[str] | DataSet | Exemplars
-"""`builtin`, the path of a data set, or samples already loaded."""
+from digitpad.recognition.exemplars import Data
+from digitpad.recognition.trial import Trial, open_trial
 
 TEST_SHARE = 0.2
 MOST_HELD_OUT = 2000
 MAX_LABELS = 500
 LARGEST_KEPT_SIDE = 64
-_GLANCE = 40
+_IMAGES_INSPECTED = 40
 
 
-@dataclass(frozen=True)
-class Study:
-    name: str
-    trained_on: str
-    train: Samples
-    test: Samples
+@dataclass(frozen=True, eq=False)
+class Study(Trial):
     options: Options
     """With the features and metrics settled."""
     shape: Shape
     """What images are brought to before features are taken from them."""
-    notes: tuple[str, ...]
-    damaged: tuple[str, ...]
 
     def drawn(self, test: bool = True) -> "Study":
         """At most `options.samples` of each part, or of the training part alone."""
@@ -57,10 +48,10 @@ class Study:
         options, settings = self.options, self.options.settings
         used = {
             "set": self.name,
-            "train": self.trained_on,
+            "train": self.trained_on or self.name,
             "train_samples": len(self.train),
             "test_samples": len(self.test),
-            "features": ",".join(options.features),
+            "features": "columns" if self.train.is_table else ",".join(options.features),
             "k": settings.k,
             "metric": settings.metric,
             "vote": settings.vote,
@@ -74,15 +65,17 @@ class Study:
         if options.on_bitmaps and any(METRICS[name].uses_smoothing for name in names):
             used["smoothing"] = settings.smoothing
         if not options.on_bitmaps:
-            size = f"{self.shape[1]}x{self.shape[0]}"
-            used |= {"size": size, "standardise": options.standardise, "pca": options.pca}
+            used |= {} if self.train.is_table else {"size": f"{self.shape[1]}x{self.shape[0]}"}
+            used |= {"standardise": options.standardise, "pca": options.pca}
         return {key: value for key, value in used.items() if key not in chosen_by_experiment}
 
-    def flattery(self, metrics: tuple[str, ...], scored: Samples, what: str = "test") -> list[str]:
+    def leakage_warning(
+        self, metrics: tuple[str, ...], scored: Dataset, what: str = "test"
+    ) -> list[str]:
         """A warning, if the learned metric is scored on samples that its network was trained on."""
         if "learned" not in metrics:
             return []
-        known = np.isin(digests(scored.exemplars().packed), digests(builtin().packed))
+        known = np.isin(digests(scored.packed), digests(builtin().packed))
         if known.mean() < 0.1:
             return []
         return [
@@ -93,31 +86,17 @@ class Study:
 
 
 def open_study(
-    data: Data, options: Options, train: Train | None = None, progress: Progress = silent
+    data: Data, options: Options, train: Data | None = None, progress: Progress = silent
 ) -> Study:
     """A set with two parts is used as it is, one with a single part is split.
 
     With `train`, that gives the training samples, and `data` only the test samples.
     """
-    opened = _open(data, progress)
-    notes = list(opened.notes) if isinstance(opened, DataSet) else []
-    trained_on = opened.name
-    exemplars = builtin() if train == BUILTIN else train
-    testing = Samples(opened if isinstance(opened, Exemplars) else opened.test or opened.whole)
-    if isinstance(exemplars, Exemplars) and exemplars is not opened:
-        training, trained_on = Samples(exemplars), exemplars.name
-    elif isinstance(exemplars, str | PathLike):
-        training, trained_on = Samples(open_part(exemplars, Role.TRAIN, progress)), str(exemplars)
-    elif isinstance(opened, DataSet) and opened.train is not None:
-        training = Samples(opened.train)
-    else:
-        training, testing = _divide(testing, options.seed, notes)
-
-    sources = (training.source, testing.source)
-    damaged = tuple({line: 0 for s in sources if isinstance(s, Part) for line in s.damaged})
+    trial = open_trial(data, train, progress, partial(_hold_out, seed=options.seed))
+    training, testing, notes, damaged = trial.train, trial.test, list(trial.notes), trial.damaged
     if damaged:
         notes.append(f"Left out as damaged: {len(damaged):,}, such as {damaged[0]}")
-    known = set(training.labels.tolist())
+    known, trained_on = set(training.labels.tolist()), trial.trained_on or trial.name
     if len(known) < 2:
         raise InputError(f"{trained_on}: the training samples need two labels or more")
     if len(known) > MAX_LABELS:
@@ -126,29 +105,30 @@ def open_study(
         )
     if unknown := sorted(set(testing.labels.tolist()) - known):
         notes.append(f"No training sample has these test labels: {', '.join(unknown[:10])}.")
-    glance = [training.image(row) for row in _spread_over(len(training))]
-    writing = all(label.isdecimal() for label in known) or _on_paper(glance)
-    options = _settle(options, writing, notes)
-    shape = _shape(glance)
-    return Study(opened.name, trained_on, training, testing, options, shape, tuple(notes), damaged)
+    if training.is_table:
+        if options.features not in ((), ("pixels",)):
+            raise InputError(f"{trained_on}: is a table, so only its own columns can be compared")
+        options, shape = _settle(replace(options, features=("pixels",)), False, notes), (1, 1, 1)
+    else:
+        some = list(training.images[:: max(1, len(training) // _IMAGES_INSPECTED)])
+        writing = all(label.isdecimal() for label in known) or _on_paper(some)
+        options, shape = _settle(options, writing, notes), _shape(some)
+    return Study(trial.name, trial.trained_on, training, testing, tuple(notes), options, shape)
 
 
-def suits_builtin(dataset: DataSet) -> bool:
+def suits_builtin(dataset: Dataset) -> bool:
     """Whether a set is one part of digits, which `evaluate` tests against the pad's exemplars."""
-    return dataset.train is None and set(dataset.whole.labels.tolist()) <= set("0123456789")
+    digits = set(dataset.labels.tolist()) <= set("0123456789")
+    return digits and dataset.train is None and not dataset.is_table
 
 
-def _open(data: Data, progress: Progress) -> DataSet | Exemplars:
-    if isinstance(data, DataSet | Exemplars):
-        return data
-    return builtin() if data == BUILTIN else open_dataset(data, progress)
-
-
-def _divide(samples: Samples, seed: int, notes: list[str]) -> tuple[Samples, Samples]:
-    train, test = hold_out(samples, min(TEST_SHARE, MOST_HELD_OUT / len(samples)), seed)
-    how = "at random" if samples.writers is None else "by writer"
-    notes.append(f"The set has no test part, so {len(test):,} samples were held out {how}.")
-    return samples.take(train), samples.take(test)
+def _hold_out(dataset: Dataset, seed: int) -> Trial:
+    train, test = hold_out(dataset, min(TEST_SHARE, MOST_HELD_OUT / len(dataset)), seed)
+    how = "at random" if known_writers(dataset) is None else "by writer"
+    note = f"The set has no test part, so {len(test):,} samples were held out {how}."
+    return Trial(
+        dataset.name, None, dataset.take(train), dataset.take(test), (*dataset.notes, note)
+    )
 
 
 def _settle(options: Options, writing: bool, notes: list[str]) -> Options:
@@ -172,10 +152,6 @@ def _settle(options: Options, writing: bool, notes: list[str]) -> Options:
     if options.settings.metric not in PLAIN_METRICS:
         options = replace(options, settings=replace(options.settings, metric="euclidean"))
     return replace(options, metrics=options.metrics or ("manhattan", "euclidean", "cosine"))
-
-
-def _spread_over(count: int) -> list[int]:
-    return list(range(0, count, max(1, count // _GLANCE)))
 
 
 def _on_paper(images: list[Array]) -> bool:

@@ -1,70 +1,87 @@
-"""From bitmaps to predictions: one search feeds the vote, the verdict and the neighbours shown."""
+"""From samples to answers: one search feeds the vote, the verdict and the neighbours shown."""
+
+from dataclasses import replace
 
 import numpy as np
 
 from digitpad.arrays import Array, Bitmap
 from digitpad.bitmap.bits import pack
+from digitpad.datasets.dataset import Dataset
 from digitpad.errors import InputError
 from digitpad.prediction import Prediction, Verdict
+from digitpad.progress import Progress, silent
 from digitpad.recognition.confidence import EVIDENCE, judge, verdict
-from digitpad.recognition.neighbourhood import Found, Neighbourhood
+from digitpad.recognition.personal_index import PersonalIndex
 from digitpad.recognition.settings import Settings
-from digitpad.search.vote import decided_by_tie, tally, winners
 
 _TIE_LOOKAHEAD = 8
 
 
-def answer(bitmaps: Bitmap, neighbourhood: Neighbourhood, settings: Settings) -> list[Prediction]:
-    k, classes = settings.k, neighbourhood.classes.tolist()
-    if k > len(neighbourhood):
-        raise InputError(f"k is {k}, but there are only {len(neighbourhood)} exemplars")
-    wanted = min(max(k + _TIE_LOOKAHEAD, EVIDENCE), len(neighbourhood))
-    found = neighbourhood.search(pack(bitmaps), wanted)
+class Answers:
+    """The vote on a batch of queries, as arrays with a row a query."""
 
-    voters = found.codes
-    if settings.vote == "distance":
-        voters = _voters(found, len(neighbourhood.space.exemplars))
-    shares = tally(voters[:, :k], found.distances[:, :k], len(classes), settings.vote)
-    chosen = winners(shares, voters[:, :k])
-    tied = decided_by_tie(voters, found.distances, k, len(classes), settings.vote)
-    agrees = voters == chosen[:, np.newaxis]
-    confidence, strangeness = judge(found.distances / neighbourhood.space.spacing, agrees, settings)
-    rivals = _runners_up(shares, chosen, found.codes)
+    def __init__(
+        self,
+        index: PersonalIndex,
+        queries: Dataset,
+        settings: Settings,
+        progress: Progress = silent,
+    ) -> None:
+        k, vote = settings.k, settings.vote
+        if k > len(index):
+            raise InputError(f"k is {k}, but there are only {len(index)} exemplars")
+        self._index, self._settings = index, settings
+        found, self._scales = index.search(queries, max(k + _TIE_LOOKAHEAD, EVIDENCE), progress)
+        self._found = self._voters = found
+        if vote == "distance":  # an exact match yields to a taught exact match
+            taught = self._scales < 1
+            yields = taught[:, :1] & ~taught & (found.distances == 0)
+            self._voters = replace(found, codes=np.where(yields, found.codes[:, :1], found.codes))
+        self.neighbours = found.first(k)
+        self.winners = self._voters.first(k).vote(vote)
+        self.tied = self._voters.decided_by_tie(k, vote)
 
-    predictions = []
-    for n, bitmap in enumerate(bitmaps):
-        if not bitmap.any():
-            predictions.append(Prediction(None, Verdict.BLANK, 0.0, bitmap))
-            continue
-        columns = (each[n, :k].tolist() for each in (found.rows, found.distances, found.scales))
-        predictions.append(
+    def judged(self) -> list[tuple[float, float]]:
+        """Each answer's confidence and strangeness. They are calibrated on bitmaps only."""
+        distances = self._found.distances / self._index.base.spacing
+        agrees = self._voters.codes == self.winners.codes[:, None]
+        confidence, strangeness = judge(distances, agrees, self._settings)
+        return list(zip(confidence.tolist(), strangeness.tolist(), strict=True))
+
+    def predictions(self, bitmaps: Bitmap) -> list[Prediction]:
+        """An object for each query, given the queries' bitmaps."""
+        k, classes = self._settings.k, self._found.classes.tolist()
+        shares = self._voters.first(k).shares(self._settings.vote)
+        chosen, rivals = self.winners.codes, self._runners_up(shares)
+        shown = self.neighbours.rows, self.neighbours.distances, self._scales[:, :k]
+        return [
             Prediction(
                 digit=classes[chosen[n]],
-                verdict=verdict(confidence[n], strangeness[n]),
-                confidence=float(confidence[n]),
-                bitmap=bitmap,
-                neighbours=tuple(map(neighbourhood.neighbour, *columns)),
+                verdict=verdict(confidence, strangeness),
+                confidence=confidence,
+                bitmap=bitmaps[n],
+                neighbours=tuple(map(self._index.neighbour, *(each[n].tolist() for each in shown))),
                 votes=dict(zip(classes, shares[n].tolist(), strict=True)),
                 runner_up=classes[rivals[n]] if rivals[n] != chosen[n] else None,
-                strangeness=float(strangeness[n]),
-                tie_decided=bool(tied[n]),
+                strangeness=strangeness,
+                tie_decided=bool(self.tied[n]),
             )
-        )
-    return predictions
+            if bitmaps[n].any()
+            else Prediction(None, Verdict.BLANK, 0.0, bitmaps[n])
+            for n, (confidence, strangeness) in enumerate(self.judged())
+        ]
+
+    def _runners_up(self, shares: Array) -> Array:
+        """The second in the vote or, if it was unanimous, the nearest other label, if any."""
+        chosen, codes = self.winners.codes, self._found.codes
+        every = np.arange(len(chosen))
+        others = shares.copy()
+        others[every, chosen] = 0
+        nearest_other = codes[every, (codes != chosen[:, None]).argmax(axis=1)]
+        rivals: Array = np.where(others.any(axis=1), others.argmax(axis=1), nearest_other)
+        return rivals
 
 
-def _voters(found: Found, first_taught_row: int) -> Array:
-    """The label that each neighbour votes for: an exact match yields to a taught exact match."""
-    taught_first = found.rows[:, :1] >= first_taught_row
-    overruled = taught_first & (found.distances == 0) & (found.rows < first_taught_row)
-    return np.where(overruled, found.codes[:, :1], found.codes)
-
-
-def _runners_up(shares: Array, chosen: Array, codes: Array) -> Array:
-    """The second in the vote or, if it was unanimous, the nearest other label; else the winner."""
-    every = np.arange(len(chosen))
-    others = shares.copy()
-    others[every, chosen] = 0
-    nearest_other = codes[every, (codes != chosen[:, np.newaxis]).argmax(axis=1)]
-    rivals: Array = np.where(others.any(axis=1), others.argmax(axis=1), nearest_other)
-    return rivals
+def answer(bitmaps: Bitmap, index: PersonalIndex, settings: Settings) -> list[Prediction]:
+    """For normalised bitmaps of shape (n, 32, 32)."""
+    return Answers(index, Dataset.of_bitmaps(pack(bitmaps)), settings).predictions(bitmaps)

@@ -1,53 +1,42 @@
 """Test a setting on a labelled set."""
 
-from dataclasses import dataclass, replace
-from os import PathLike
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from digitpad.arrays import Array
-from digitpad.bitmap.bits import unpack
-from digitpad.datasets.open import open_dataset
-from digitpad.datasets.part import DataSet, Part
-from digitpad.datasets.sections import Role
+from digitpad.datasets.dataset import Dataset
 from digitpad.errors import InputError
 from digitpad.features.metrics import METRICS
 from digitpad.prediction import Verdict
-from digitpad.progress import Progress, silent
-from digitpad.recognition.exemplars import BUILTIN, Exemplars, Train, open_exemplars
-from digitpad.recognition.raw import RAW_METRICS, classify_raw
+from digitpad.progress import Progress, in_stages, silent, stages
+from digitpad.recognition.answers import Answers
+from digitpad.recognition.confidence import verdict
+from digitpad.recognition.exemplars import Data
+from digitpad.recognition.feature_index import FeatureIndex
+from digitpad.recognition.personal_index import PersonalIndex
+from digitpad.recognition.raw import as_raw
 from digitpad.recognition.recognizer import Recognizer
 from digitpad.recognition.scores import NO_ANSWER, Scores
 from digitpad.recognition.settings import Settings
+from digitpad.recognition.trial import Trial, open_trial
+from digitpad.search.neighbours import Neighbours
 
 _SAMPLES_AT_ONCE = 2048
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
-    """What is tested, and against what. It can be shown to the user before the long work."""
-
-    test: Part
-    train: Part | Exemplars
-    train_name: str
-    notes: tuple[str, ...] = ()
-
-    @property
-    def damaged(self) -> tuple[str, ...]:
-        return (self.train.damaged if isinstance(self.train, Part) else ()) + self.test.damaged
-
-
-@dataclass(frozen=True, eq=False)
 class Evaluation(Scores):
-    names: Array
+    """The answer for each test sample, and the scores that follow from them."""
+
+    neighbours: Neighbours
     ties: int
     """How many answers a tied vote, or a tie at the k-th distance, decided."""
     verdicts: Array | None
-    """Each answer's verdict. Raw pixels have none, since confidence is calibrated on bitmaps."""
-    used: dict[str, Any]
+    """Each answer's verdict. Features have none, since confidence is calibrated on bitmaps."""
+    used: dict[str, Any] = field(default_factory=dict)
     """Every setting behind the figures."""
-    damaged: tuple[str, ...]
 
     @property
     def verdict_shares(self) -> dict[str, float] | None:
@@ -63,79 +52,55 @@ class Evaluation(Scores):
         return float(np.mean(self.true[sure] == self.predicted[sure]))
 
 
-def open_trial(
-    source: str | PathLike[str] | DataSet, train: Train | None = None, progress: Progress = silent
-) -> Trial:
-    """A set's test part against `train`, else its training part, else the built-in exemplars."""
-    only = None if train is None else Role.TEST
-    dataset = source if isinstance(source, DataSet) else open_dataset(source, progress, only)
-    test = dataset.whole if dataset.test is None else dataset.test
-    if train is None and dataset.train is not None:
-        return Trial(test, dataset.train, f"training part of {dataset.name}", dataset.notes)
-    if train is None or isinstance(train, Exemplars) or train == BUILTIN:
-        exemplars = open_exemplars(BUILTIN if train is None else train)
-        return Trial(test, exemplars, exemplars.name, dataset.notes)
-    other = open_dataset(train, progress, Role.TRAIN)
-    return Trial(test, other.whole, str(train), dataset.notes + other.notes)
-
-
 def evaluate(
-    source: str | PathLike[str] | DataSet | Trial,
+    data: Data | Trial,
     settings: Settings,
-    train: Train | None = None,
+    train: Data | None = None,
     raw: bool = False,
     progress: Progress = silent,
 ) -> Evaluation:
-    """Taught samples count only if `settings.taught` is set, and never with `raw`."""
-    if raw and settings.metric not in RAW_METRICS:
-        raise InputError(
-            f"{settings.metric} needs bitmaps; on raw pixels use {', '.join(RAW_METRICS)}"
-        )
-    trial = source if isinstance(source, Trial) else open_trial(source, train, progress)
-    verdicts = None
+    """Test on `data`, split as `open_trial` does it.
+
+    With `raw`, and for a table, the samples' own values are compared. Otherwise taught samples
+    count if `settings.taught` is set.
+    """
+    trial = data if isinstance(data, Trial) else open_trial(data, train, progress)
+    raw = raw or trial.train.is_table
     if raw:
         settings = replace(settings, smoothing=0.0, taught=False)
-        predicted, tied = classify_raw(
-            _own_pixels(trial.train), trial.train.labels, trial.test.raw(), settings, progress
-        )
+        exemplars, test = as_raw(trial.train, trial.test, settings.metric)
+        index = PersonalIndex(FeatureIndex(exemplars, settings))
     else:
-        predicted, tied, verdicts = _classify(trial, settings, progress)
-    return Evaluation(
-        trial.test.labels,
-        predicted,
-        trial.test.names,
-        int(tied.sum()),
-        verdicts,
-        _used(settings, trial, raw),
-        trial.damaged,
-    )
-
-
-def _classify(trial: Trial, settings: Settings, progress: Progress) -> list[Array]:
-    """Each sample's label, tie and verdict. The rest of its prediction is let go."""
-    train, test = trial.train, trial.test
-    exemplars = Exemplars.of_part(train, progress) if isinstance(train, Part) else train
-    recognizer = Recognizer.of(settings, exemplars)
-    rows: list[tuple[str, bool, str]] = []
-
-    def advance(done: int, _: int) -> None:
-        progress(len(rows) + done, len(test))
-
-    for start in range(0, len(test), _SAMPLES_AT_ONCE):
-        bitmaps = test.take(slice(start, start + _SAMPLES_AT_ONCE)).bitmaps(advance)
-        rows += [
-            (answer.digit or NO_ANSWER, answer.tie_decided, answer.verdict.value)
-            for answer in recognizer.predict_bitmaps(bitmaps)
-        ]
+        training, testing, progress = stages(progress, 1, 1, 2)
+        recognizer = Recognizer.of(settings, trial.train.normalised(training))
+        index, test = recognizer.personal_index(), trial.test.normalised(testing)
         if recognizer.store_problem:
             raise InputError(recognizer.store_problem)
-    return [np.array(column) for column in zip(*rows, strict=True)]
+    return replace(classify(index, test, settings, progress), used=_used(settings, trial, raw))
 
 
-def _own_pixels(train: Part | Exemplars) -> Array:
-    if isinstance(train, Part):
-        return train.raw()
-    return unpack(train.packed).reshape(len(train), -1).view(np.uint8)
+def classify(
+    index: PersonalIndex, test: Dataset, settings: Settings, progress: Progress = silent
+) -> Evaluation:
+    """Answer every test sample just as the pad would. `evaluate` and `confusion` both do this."""
+    batches = [slice(at, at + _SAMPLES_AT_ONCE) for at in range(0, len(test), _SAMPLES_AT_ONCE)]
+    on_bitmaps = test.features is None
+    blank = ~test.packed.any(axis=1) if on_bitmaps else np.zeros(len(test), np.bool_)
+    neighbours, labels, tied, verdicts = [], [], [], []
+    for rows, stage in in_stages(batches, progress):
+        answers = Answers(index, test.take(rows), settings, stage)
+        neighbours.append(answers.neighbours)
+        labels.append(answers.winners.labels)
+        tied.append(answers.tied)
+        if on_bitmaps:
+            verdicts += [verdict(*judgement) for judgement in answers.judged()]
+    return Evaluation(
+        test.labels,
+        np.where(blank, NO_ANSWER, np.concatenate(labels)),
+        Neighbours.join(neighbours),
+        ties=int(np.sum(np.concatenate(tied) & ~blank)),
+        verdicts=np.where(blank, Verdict.BLANK, verdicts) if on_bitmaps else None,
+    )
 
 
 def _used(settings: Settings, trial: Trial, raw: bool) -> dict[str, Any]:
@@ -148,6 +113,6 @@ def _used(settings: Settings, trial: Trial, raw: bool) -> dict[str, Any]:
         "vote": settings.vote,
         "raw": raw,
         "taught": settings.taught,
-        "train": trial.train_name,
+        "train": trial.trained_on or f"training part of {trial.name}",
         "exemplars": len(trial.train),
     }

@@ -11,18 +11,22 @@ import numpy as np
 from digitpad.arrays import SIDE, Array, Bitmap, Ink
 from digitpad.bitmap.bits import pack
 from digitpad.bitmap.normalise import normalise
+from digitpad.datasets.dataset import Dataset
+from digitpad.datasets.in_memory import as_label
+from digitpad.datasets.named import BUILTIN, NOTHING_TAUGHT, means_taught, taught_samples
 from digitpad.errors import InputError
 from digitpad.features.metrics import METRICS
 from digitpad.ink.marks import holds_several
 from digitpad.ink.sources import Source, to_ink
 from digitpad.ink.strokes import Drawing
 from digitpad.prediction import Prediction, Verdict
-from digitpad.progress import Progress, silent
+from digitpad.progress import Progress, in_batches, silent
 from digitpad.recognition.answers import answer
-from digitpad.recognition.exemplars import BUILTIN, Exemplars, Train, open_exemplars
-from digitpad.recognition.neighbourhood import Neighbourhood
+from digitpad.recognition.exemplars import Data, open_exemplars
+from digitpad.recognition.feature_index import FeatureIndex, shared_index
+from digitpad.recognition.personal_index import PersonalIndex
 from digitpad.recognition.settings import Settings
-from digitpad.recognition.space import Space, shared_space
+from digitpad.recognition.vector_cache import taught_vectors
 from digitpad.store.samples import Sample, Store, StoreError
 
 if TYPE_CHECKING:
@@ -41,8 +45,26 @@ class Lesson:
 class Recognizer:
     """Reads digits by the vote of their k nearest exemplars.
 
-    An image is a path, a Pillow image, an array or a `Drawing`. `train` is "builtin" or a data
-    set's path. With `taught`, the user's own samples count too.
+    An image is a path, a Pillow image, an array or a `Drawing`.
+
+    Parameters
+    ----------
+    k : how many neighbours vote
+    metric : a name in `digitpad.features.metrics.METRICS`
+    p : the power of the minkowski metric
+    smoothing : the blur's standard deviation in pixels, for the metrics that use it
+    vote : "distance" for weights of 1 / d^8, or "majority"
+    taught : whether the user's own samples count beside `train`
+    train : "builtin", a data set's path, a `Dataset`, a pair (images, labels), or "taught" for the
+        user's own samples alone
+    store : where those samples are kept; the user's own file by default
+
+    Examples
+    --------
+    >>> stroke = np.zeros((40, 40))
+    >>> stroke[5:35, 19:22] = 1
+    >>> Recognizer().predict(stroke).digit
+    '1'
     """
 
     def __init__(
@@ -54,34 +76,42 @@ class Recognizer:
         smoothing: float = Settings.smoothing,
         vote: str = Settings.vote,
         taught: bool = Settings.taught,
-        train: Train = BUILTIN,
+        train: Data = BUILTIN,
         store: Store | None = None,
     ) -> None:
         self.settings = Settings(k, metric, p, smoothing, vote, taught)
         self.store = Store() if store is None else store
         self.store_problem: str | None = None
         """Why the user's samples could not be read, if the last answer had to do without them."""
-        self._train = train
-        self._latest: tuple[object, Neighbourhood] | None = None
+        self._train, self._taught_alone = train, means_taught(train)
+        self._latest: tuple[str, PersonalIndex] | None = None
 
     @classmethod
     def of(
-        cls, settings: Settings, train: Train = BUILTIN, store: Store | None = None
+        cls, settings: Settings, train: Data = BUILTIN, store: Store | None = None
     ) -> "Recognizer":
         return cls(**asdict(settings), train=train, store=store)
 
+    @property
+    def exemplars(self) -> Dataset:
+        """The samples of `train`, as bitmaps."""
+        return self._taught_samples() if self._taught_alone else self._given_exemplars
+
     @cached_property
-    def exemplars(self) -> Exemplars:
+    def _given_exemplars(self) -> Dataset:
         return open_exemplars(self._train)
 
-    @cached_property
-    def space(self) -> Space:
-        return shared_space(self.exemplars, self.settings)
+    @property
+    def index(self) -> FeatureIndex:
+        """`exemplars` under this metric, for searching many samples at once."""
+        return self.personal_index().base
 
     def predict(self, image: Source) -> Prediction:
+        """Read one digit. The answer holds the verdict, the confidence and the k neighbours."""
         return self.predict_ink(to_ink(image))
 
     def predict_many(self, images: Iterable[Source]) -> list[Prediction]:
+        """As `predict` for each image, but faster."""
         return self.predict_inks(map(to_ink, images))
 
     def predict_ink(self, ink: Ink) -> Prediction:
@@ -93,17 +123,15 @@ class Recognizer:
         predictions: list[Prediction] = []
         while batch := list(islice(seen, _BITMAPS_AT_ONCE)):
             bitmaps, several = zip(*batch, strict=True)
-            predictions += map(_heed_several, self.predict_bitmaps(np.array(bitmaps)), several)
+            predictions += map(_doubt_if_several, self.predict_bitmaps(np.array(bitmaps)), several)
         return predictions
 
     def predict_bitmaps(self, bitmaps: Bitmap, progress: Progress = silent) -> list[Prediction]:
         """Answer for bitmaps of shape (n, 32, 32) that are normalised already."""
-        neighbourhood = self._neighbourhood()
+        index = self.personal_index()
         predictions: list[Prediction] = []
-        for start in range(0, len(bitmaps), _BITMAPS_AT_ONCE):
-            batch = bitmaps[start : start + _BITMAPS_AT_ONCE]
-            predictions += answer(batch, neighbourhood, self.settings)
-            progress(len(predictions), len(bitmaps))
+        for rows in in_batches(len(bitmaps), _BITMAPS_AT_ONCE, progress):
+            predictions += answer(bitmaps[rows], index, self.settings)
         return predictions
 
     def read(self, image: Source) -> "Reading":
@@ -120,46 +148,62 @@ class Recognizer:
             return bitmaps.reshape(-1, SIDE * SIDE).astype(np.float32)
         return metric.vectors(pack(bitmaps), smoothing) * np.float32(metric.step(smoothing))
 
-    def teach(self, image: Source, label: str | int, writer: str | None = None) -> Lesson:
+    def teach(self, image: Source, label: str | float, writer: str | None = None) -> Lesson:
         """Store the image as an exemplar of `label`, for good."""
         drawing = image if isinstance(image, Drawing) else None
         return self.teach_ink(to_ink(image), label, writer, drawing)
 
     def teach_ink(
-        self, ink: Ink, label: str | int, writer: str | None = None, drawing: Drawing | None = None
+        self,
+        ink: Ink,
+        label: str | float,
+        writer: str | None = None,
+        drawing: Drawing | None = None,
     ) -> Lesson:
-        before = self.predict_bitmaps(normalise(ink)[np.newaxis])[0]
-        if before.verdict is Verdict.BLANK:
+        text, bitmap = as_label(label), normalise(ink)
+        if not bitmap.any():
             raise InputError("there is no ink to teach")
-        sample = self.store.add(str(label), before.bitmap, ink, drawing, writer)
-        contradicted = before.verdict is Verdict.SURE and before.digit != sample.label
-        return Lesson(sample, before.digit if contradicted else None)
+        too_few = self._taught_alone and len(self.exemplars) < self.settings.k
+        before = None if too_few else self.predict_bitmaps(bitmap[np.newaxis])[0]
+        sample = self.store.add(text, bitmap, ink, drawing, writer)
+        sure_of = before.digit if before and before.verdict is Verdict.SURE else None
+        return Lesson(sample, None if sure_of == sample.label else sure_of)
 
-    def _neighbourhood(self) -> Neighbourhood:
+    def personal_index(self) -> PersonalIndex:
         """The exemplars with the user's samples as they are now, whoever changed them last."""
-        if self.settings.taught:
-            try:
-                self.store_problem = None
-                revision = self.store.revision()
-                if self._latest is None or self._latest[0] != revision:
-                    taught = Exemplars.of_samples(_newest(self.store.samples()))
-                    self._latest = revision, Neighbourhood(self.space, taught, self.store.hidden())
-                return self._latest[1]
-            except StoreError as error:
-                self.store_problem = str(error)
-        return self._untaught
+        if not (self.settings.taught or self._taught_alone):
+            return self._untaught
+        try:
+            self.store_problem = None
+            revision = self.store.revision()
+            if self._latest is None or self._latest[0] != revision:
+                self._latest = revision, self._build_personal_index()
+            return self._latest[1]
+        except StoreError as error:
+            if self._taught_alone:
+                raise
+            self.store_problem = str(error)
+            return self._untaught
+
+    def _build_personal_index(self) -> PersonalIndex:
+        taught = self._taught_samples()
+        if not self._taught_alone:
+            return PersonalIndex(self._untaught.base, taught, self.store.hidden())
+        if not taught:
+            raise InputError(NOTHING_TAUGHT)
+        return PersonalIndex(FeatureIndex(taught, self.settings))
+
+    def _taught_samples(self) -> Dataset:
+        samples = taught_samples(self.store)
+        vectors = taught_vectors(samples.packed, self.settings, self.store.vectors_folder)
+        return samples.with_derived(self.settings.vectors_key, vectors)
 
     @cached_property
-    def _untaught(self) -> Neighbourhood:
-        return Neighbourhood(self.space)
+    def _untaught(self) -> PersonalIndex:
+        return PersonalIndex(shared_index(self.exemplars, self.settings.geometry))
 
 
-def _newest(samples: list[Sample]) -> list[Sample]:
-    """Of samples with the same bitmap the newest counts, since it corrects the others."""
-    return list({sample.bitmap.tobytes(): sample for sample in samples}.values())
-
-
-def _heed_several(prediction: Prediction, several: bool) -> Prediction:
+def _doubt_if_several(prediction: Prediction, several: bool) -> Prediction:
     """One digit is never the sure answer for a picture of several."""
     if not several:
         return prediction

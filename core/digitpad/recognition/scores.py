@@ -40,6 +40,18 @@ class Scores:
         centre, total = self.errors + _Z_95**2 / 2, self.samples + _Z_95**2
         return max(0.0, (centre - spread) / total), min(1.0, (centre + spread) / total)
 
+    def summary(self) -> dict[str, object]:
+        """The figures as plain values, ready for JSON."""
+        return {
+            "samples": self.samples,
+            "errors": self.errors,
+            "error_rate": self.error_rate,
+            "interval": self.interval,
+            "confusion": self.confusion,
+            "precision": self.precision,
+            "recall": self.recall,
+        }
+
     @cached_property
     def labels(self) -> list[str]:
         """Every label that is true or predicted of some sample."""

@@ -48,6 +48,12 @@ class Settings:
         return METRICS[self.metric].unit
 
     @property
+    def vectors_key(self) -> str:
+        """The name of this metric's vectors in `Dataset.derived`."""
+        smoothed = METRICS[self.metric].uses_smoothing
+        return f"smoothed {self.smoothing}" if smoothed else self.metric
+
+    @property
     def geometry(self) -> "Settings":
         """Only what distances depend on; the rest is at its default."""
         metric = METRICS[self.metric]

@@ -12,6 +12,7 @@ from PIL import Image
 
 from digitpad.arrays import Array, Bitmap
 from digitpad.bitmap.normalise import normalise
+from digitpad.datasets.dataset import Dataset
 from digitpad.datasets.formats.npz import write_npz
 from digitpad.datasets.listing import file_member, is_system_file
 from digitpad.datasets.manifest import (
@@ -23,7 +24,6 @@ from digitpad.datasets.manifest import (
     read_manifest,
 )
 from digitpad.datasets.open import open_dataset
-from digitpad.datasets.part import DataSet, Part
 from digitpad.datasets.pictures import Normalised
 from digitpad.errors import InputError
 from digitpad.ink.text_bitmap import format_bitmap
@@ -83,17 +83,17 @@ def write_bitmaps(
 
 
 def import_samples(
-    store: Store, source: str | PathLike[str] | DataSet, progress: Progress = silent
+    store: Store, source: str | PathLike[str] | Dataset, progress: Progress = silent
 ) -> Imported:
     """Teach every sample of an export, or of any labelled set, that is not already taught."""
-    part = (source if isinstance(source, DataSet) else open_dataset(source, progress)).whole
+    part = source if isinstance(source, Dataset) else open_dataset(source, progress)
     damaged = list(part.damaged)
     offered = list(_new_samples(part, damaged, progress))
     added = store.add_missing(offered)
     return Imported(added, len(offered) - added, part.label_counts(), tuple(damaged))
 
 
-def _new_samples(part: Part, damaged: list[str], progress: Progress) -> Iterator[NewSample]:
+def _new_samples(part: Dataset, damaged: list[str], progress: Progress) -> Iterator[NewSample]:
     for row, picture in enumerate(part.pictures):
         progress(row, len(part))
         writer = None if part.writers is None else str(part.writers[row])
@@ -104,7 +104,7 @@ def _new_samples(part: Part, damaged: list[str], progress: Progress) -> Iterator
                 raise InputError("holds no ink")
             yield NewSample.of(str(part.labels[row]), bitmap, ink, writer=writer)
         except InputError as fault:
-            damaged.append(f"{part.names[row]}: {fault}")
+            damaged.append(f"{part.ids[row]}: {fault}")
 
 
 def _check_replaceable(folder: Path) -> None:

@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import shutil
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable
@@ -97,12 +98,21 @@ class Store:
         self.path = data_dir() / FILE_NAME if path is None else Path(path)
         self._database = Database(self.path, _SCHEMA)
 
-    def samples(self) -> list[Sample]:
-        """Oldest first."""
-        rows = self._select(
+    @property
+    def vectors_folder(self) -> Path:
+        """Where the vectors of many samples are cached. It goes whenever a sample is removed."""
+        return self.path.with_name(f"{self.path.name}-vectors")
+
+    def rows(self) -> list[tuple[str, str, str | None, bytes]]:
+        """Each sample's id, label, writer and packed bitmap, oldest first."""
+        return self._select(
             "SELECT id, label, writer, bitmap FROM samples ORDER BY serial",
             (str, str, str | None, bytes),
         )
+
+    def samples(self) -> list[Sample]:
+        """Oldest first."""
+        rows = self.rows()
         packed = np.frombuffer(b"".join(row[3] for row in rows), np.uint8)
         bitmaps = unpack(packed.reshape(len(rows), _PACKED_BYTES))
         return [
@@ -161,6 +171,7 @@ class Store:
         with self._database.writing() as connection:
             removed = tuple(_row(connection, id) for id in unique)
             connection.executemany("DELETE FROM samples WHERE id = ?", [(id,) for id in unique])
+        shutil.rmtree(self.vectors_folder, ignore_errors=True)
         return removed
 
     def restore(self, removed: Removed) -> None:
@@ -178,6 +189,7 @@ class Store:
         with self._database.writing(wiping=True) as connection:
             connection.execute("DELETE FROM samples")
             connection.execute("DELETE FROM hidden")
+        shutil.rmtree(self.vectors_folder, ignore_errors=True)
 
     def hide(self, id: str) -> None:
         with self._database.writing() as connection:

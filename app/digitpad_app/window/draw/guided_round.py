@@ -89,8 +89,7 @@ class GuidedRound(QWidget):
             self._show_state()
 
         back = partial(move, False, session.drawing)
-        name = "Teach" if offer else "Skip"
-        session.history.push(Step(name, partial(move, True, Drawing()), back))
+        session.history.do(Step("Teach" if offer else "Skip", partial(move, True, Drawing()), back))
         if self.wanted is None:
             self._finish()
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from digitpad.arrays import Array, Bitmap
 from digitpad.bitmap.bits import unpack
+from digitpad.datasets.dataset import Dataset
 from digitpad.datasets.listing import natural_order
+from digitpad.datasets.named import taught_samples
 from digitpad.errors import InputError
 from digitpad.progress import Progress
-from digitpad.recognition.exemplars import Exemplars
-from digitpad.recognition.typical import summarise
 from digitpad_app.window.model.engine import Setup
 
 HIDDEN = "hidden"
@@ -33,7 +33,7 @@ class Portrait:
 
 @dataclass(frozen=True, eq=False)
 class Catalogue:
-    exemplars: Exemplars
+    exemplars: Dataset
     """The user's own come first, newest first."""
     hidden: frozenset[str]
     writers: dict[str, str]
@@ -41,12 +41,13 @@ class Catalogue:
     @classmethod
     def load(cls, setup: Setup, progress: Progress) -> "Catalogue":
         try:
-            samples, hidden = setup.store.samples()[::-1], setup.store.hidden()
+            own, hidden = taught_samples(setup.store, corrected=False), setup.store.hidden()
         except InputError:  # the banner has said why
-            samples, hidden = [], set()
+            own, hidden = None, set()
         others = setup.exemplars(progress)
-        joined = others.after(Exemplars.of_samples(samples)) if samples else others
-        writers = {sample.id: sample.writer for sample in samples if sample.writer}
+        joined = Dataset.join([own.take(slice(None, None, -1)), others]) if own else others
+        hands = () if own is None or own.writers is None else zip(own.ids, own.writers, strict=True)
+        writers = {str(id): str(writer) for id, writer in hands if writer}
         catalogue = cls(joined, frozenset(hidden), writers)
         _ = catalogue.labels, catalogue.sources
         return catalogue
@@ -71,6 +72,8 @@ class Catalogue:
         return np.flatnonzero(wanted)
 
     def portraits(self, source: str, progress: Progress) -> list[Portrait]:
+        from digitpad.recognition.typical import summarise
+
         rows, packed = self.rows("", source), self.exemplars.packed
         rows = rows[np.argsort(self.exemplars.labels[rows], kind="stable")]
         labels, starts = np.unique(self.exemplars.labels[rows], return_index=True)

@@ -16,8 +16,9 @@ from PySide6.QtWidgets import (
     QSpinBox,
 )
 
+from digitpad.datasets.dataset import Dataset
+from digitpad.datasets.named import BUILTIN
 from digitpad.features.metrics import METRICS
-from digitpad.recognition.exemplars import BUILTIN, Exemplars
 from digitpad.recognition.settings import (
     BEST_ACCURACY,
     MAX_K,
@@ -172,7 +173,7 @@ class SettingsPanel(QScrollArea):
         train = self._session.setup.train
         self.exemplars.clear()
         self.exemplars.addItem("Built-in", BUILTIN)
-        if isinstance(train, Exemplars):
+        if isinstance(train, Dataset):
             self.exemplars.addItem(f"{train.name} ({len(train):,})", "current")
             self.exemplars.setCurrentIndex(1)
         self.exemplars.addItem("From a data set file…", "file")

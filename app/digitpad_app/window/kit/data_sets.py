@@ -3,19 +3,15 @@
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+from digitpad.datasets.dataset import Dataset
 from digitpad.progress import Progress
-from digitpad.recognition.exemplars import Exemplars
 from digitpad_app.window.kit.dialogs import choose_file, choose_folder, show_dialog
 from digitpad_app.window.kit.widgets import describe
 from digitpad_app.window.model.session import Session
 from digitpad_app.wording import plural
-
-if TYPE_CHECKING:
-    from digitpad.datasets.part import Part
 
 SET_SUFFIXES = (".zip", ".npz", ".csv", ".gz", "ubyte", ".bin", ".tra", ".tes", ".cv")
 SET_FILES = f"Data sets ({' '.join(f'*{suffix}' for suffix in SET_SUFFIXES)})"
@@ -27,7 +23,7 @@ class Findings:
     """What a set turned out to hold, for the user to check before it is used."""
 
     name: str
-    part: "Part"
+    part: Dataset
     labels: dict[str, int]
     left_out: tuple[str, ...]
 
@@ -37,7 +33,7 @@ class Findings:
         from digitpad.datasets.sections import Role
 
         dataset = open_dataset(path, progress, only=None if whole else Role.TRAIN)
-        part = dataset.whole
+        part = dataset
         return cls(dataset.name, part, part.label_counts(), (*part.damaged, *dataset.notes))
 
     def views(self) -> list[str | QWidget]:
@@ -78,7 +74,7 @@ def offer_data_set(parent: QWidget, session: Session, path: Path) -> None:
     def ask(found: Findings) -> None:
         def use() -> None:
             session.train_loader.run(
-                lambda progress: Exemplars.of_part(found.part, progress, found.name),
+                found.part.normalised,
                 lambda exemplars: session.set_train(exemplars, path.absolute()),
             )
 

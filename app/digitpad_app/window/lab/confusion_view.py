@@ -138,7 +138,7 @@ class ConfusionView(QWidget):
         count = len(self._listed)
         title = f"{count:,} of {cell[0][:12]} read as {cell[1][:12]}" if cell else None
         self.samples_title.setText(title or plural(count, "error"))
-        names = self._outcome.study.test.names[self._listed].tolist()
+        names = self._outcome.test.ids[self._listed].tolist()
         self.samples.show_tiles(names, lambda at: _tile(self._outcome.sample(self._listed[at])))
         if self._listed:
             self.samples.select_row(0)

@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from digitpad import Dataset, open_dataset
 from digitpad.errors import InputError
 from digitpad.lab.catalogue import EXPERIMENTS, run_experiment
 from digitpad.lab.report import Report
+from digitpad.lab.study import suits_builtin
 from digitpad.progress import Progress
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.data_sets import SET_FILES
@@ -33,9 +34,6 @@ from digitpad_app.window.model.session import Session
 from digitpad_app.window.model.tasks import Worker
 from digitpad_app.wording import plural
 
-if TYPE_CHECKING:
-    from digitpad.datasets.part import DataSet
-
 _LABELS_SHOWN = 10
 _DATA_HELP = "The labelled samples. A set without a test part has some samples held out."
 _AGAINST_HELP = "Take the training samples from the pad, and only the test samples from this set."
@@ -43,20 +41,17 @@ _AGAINST_HELP = "Take the training samples from the pad, and only the test sampl
 
 @dataclass(frozen=True)
 class _Opened:
-    dataset: "DataSet"
+    dataset: Dataset
     found: str
     """Its labels, shown before it is used."""
     suits_builtin: bool
 
     @classmethod
     def of(cls, path: Path, progress: Progress) -> "_Opened":
-        from digitpad.datasets.open import open_dataset
-        from digitpad.lab.study import suits_builtin
-
         dataset = open_dataset(path, progress)
-        names = [name[:12] for name in dataset.whole.label_counts()]
+        names = [name[:12] for name in dataset.label_counts()]
         more = f" and {len(names) - _LABELS_SHOWN:,} more" if names[_LABELS_SHOWN:] else ""
-        samples = plural(len(dataset.whole), "sample")
+        samples = plural(len(dataset), "sample")
         found = f"{samples} labelled {', '.join(names[:_LABELS_SHOWN])}{more}."
         return cls(dataset, found, suits_builtin(dataset))
 

@@ -28,7 +28,7 @@ from digitpad_app.window.model.session import Session
 from digitpad_app.window.model.tasks import Worker
 
 if TYPE_CHECKING:
-    from digitpad.lab.atlas import Atlas
+    from digitpad.lab.projection import Projection
 
 _PAD_SIZE = (288, 216)
 _METHODS = {"mds": "MDS", "pca": "PCA"}
@@ -88,30 +88,31 @@ class MapTab(QWidget):
         setup, method = self._session.setup, self.method.currentData()
         wanted = (setup.train, setup.settings.geometry, method)
         if not self.isVisible() or (
-            wanted == self._mapped and (self.map.atlas or self.mapper.busy)
+            wanted == self._mapped and (self.map.projection or self.mapper.busy)
         ):
             return
 
-        def make(progress: Progress) -> "Atlas":
-            from digitpad.lab.atlas import Atlas
+        def make(progress: Progress) -> "Projection":
+            from digitpad.lab.projection import Projection
 
             exemplars = setup.exemplars(progress)
-            return Atlas(exemplars, setup.settings.geometry, method, progress=progress)
+            return Projection(exemplars, setup.settings.geometry, method, progress=progress)
 
         self._mapped = wanted
         self._placer.cancel()
-        self.map.show_atlas(None)
+        self.map.show_projection(None)
         self.note.setText("")
-        self.mapper.run(make, self._show_atlas)
+        self.mapper.run(make, self._show_projection)
 
-    def _show_atlas(self, atlas: "Atlas") -> None:
-        self.map.show_atlas(atlas)
-        metric = METRICS[atlas.settings.metric].label
+    def _show_projection(self, projection: "Projection") -> None:
+        self.map.show_projection(projection)
+        metric = METRICS[projection.settings.metric].label
         note = (
-            f"{len(atlas.exemplars):,} of {atlas.total:,} exemplars under the {metric} metric. "
-            "A plane cannot keep every distance, so true neighbours may look apart."
+            f"{len(projection.exemplars):,} of {projection.total:,} exemplars "
+            f"under the {metric} metric. A plane cannot keep every distance, "
+            "so true neighbours may look apart."
         )
-        if atlas.settings.metric == "learned" and atlas.exemplars.name == "builtin":
+        if projection.settings.metric == "learned" and projection.exemplars.name == "builtin":
             note += " The network was trained on these exemplars, which flatters its clusters."
         self.note.setText(note)
         self._follow_answer()
@@ -119,13 +120,13 @@ class MapTab(QWidget):
     def _follow_answer(self) -> None:
         if not self.isVisible():
             return
-        prediction, atlas = self._session.prediction, self.map.atlas
+        prediction, projection = self._session.prediction, self.map.projection
         neighbours = prediction.neighbours if prediction else ()
         self.neighbours.show_neighbours(neighbours, self._session.answer.setup.settings.unit)
         self.answer.setText(f"{prediction.digit}, {prediction.verdict}" if prediction else "")
-        if prediction and atlas:
+        if prediction and projection:
             show = partial(self.map.show_star, prediction)
-            self._placer.follow(lambda _: atlas.place_answer(prediction), show)
+            self._placer.follow(lambda _: projection.place_answer(prediction), show)
         else:
             self._placer.cancel()
             self.map.show_star(None)

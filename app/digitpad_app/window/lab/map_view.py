@@ -18,7 +18,7 @@ from digitpad_app.window.lab.marks import STAR_SIZE, curve, scatter, show_points
 from digitpad_app.window.lab.plots import Canvas, line_pen, see_through
 
 if TYPE_CHECKING:
-    from digitpad.lab.atlas import Atlas
+    from digitpad.lab.projection import Projection
 
 _THUMBNAIL = 64
 _LEGEND_ENTRIES = 30
@@ -28,7 +28,7 @@ _NOWHERE = np.empty((0, 2))
 class MapView(Canvas):
     def __init__(self) -> None:
         super().__init__("Map of the exemplars")
-        self.atlas: Atlas | None = None
+        self.projection: Projection | None = None
         self.places = _NOWHERE
         """The star's place, then its neighbours'."""
         self._prediction: Prediction | None = None
@@ -54,14 +54,14 @@ class MapView(Canvas):
         self.plot.scene().sigMouseMoved.connect(self.hover)
         theme.changed.connect(self._redraw)
 
-    def show_atlas(self, atlas: "Atlas | None") -> None:
-        self.atlas, self._prediction, self.places = atlas, None, _NOWHERE
+    def show_projection(self, projection: "Projection | None") -> None:
+        self.projection, self._prediction, self.places = projection, None, _NOWHERE
         self._redraw()
         self.show_everything()
 
     def show_everything(self) -> None:
-        if self.atlas:
-            xy = np.vstack([self.atlas.xy, self.places])
+        if self.projection:
+            xy = np.vstack([self.projection.xy, self.places])
             (left, bottom), (right, top) = xy.min(axis=0), xy.max(axis=0)
             self.plot.setRange(xRange=(left, right), yRange=(bottom, top), padding=0.06)
 
@@ -79,9 +79,9 @@ class MapView(Canvas):
 
     def rows(self) -> Rows:
         yield ["id", "label", "x", "y"]
-        if self.atlas:
-            shown = self.atlas.exemplars
-            yield from zip(shown.ids, shown.labels, *self.atlas.xy.T.tolist(), strict=True)
+        if self.projection:
+            shown = self.projection.exemplars
+            yield from zip(shown.ids, shown.labels, *self.projection.xy.T.tolist(), strict=True)
 
     def hover(self, position: QPointF) -> None:
         """Show the exemplar at this place of the scene, if there is one."""
@@ -89,8 +89,8 @@ class MapView(Canvas):
         if self._prediction and len(spots := self.neighbours.pointsAt(place)):
             near = self._prediction.neighbours[spots[0].index()]
             bitmap, caption = near.bitmap, f"{near.label}, {near.source}"
-        elif self.atlas and len(spots := self.points.pointsAt(place)):
-            shown, row = self.atlas.exemplars, spots[0].index()
+        elif self.projection and len(spots := self.points.pointsAt(place)):
+            shown, row = self.projection.exemplars, spots[0].index()
             bitmap, caption = (
                 unpack(shown.packed[row]),
                 f"{shown.labels[row]}, {shown.sources[row]}",
@@ -115,8 +115,8 @@ class MapView(Canvas):
         """So that colour is not the only way to tell labels apart."""
         while self._names:
             self.plot.removeItem(self._names.pop())
-        if self.atlas and len(self._colours) <= _LEGEND_ENTRIES:
-            for name, centre in self.atlas.centres().items():
+        if self.projection and len(self._colours) <= _LEGEND_ENTRIES:
+            for name, centre in self.projection.centres().items():
                 paper = see_through(theme.colours().paper, 0.75)
                 text = pg.TextItem(name[:12], theme.colours().ink, anchor=(0.5, 0.5), fill=paper)
                 text.setPos(*centre)
@@ -126,13 +126,15 @@ class MapView(Canvas):
 
     def _redraw(self) -> None:
         self.thumbnail.hide()
-        labels = self.atlas.exemplars.labels if self.atlas else np.empty(0, str)
+        labels = self.projection.exemplars.labels if self.projection else np.empty(0, str)
         names, codes = np.unique(labels, return_inverse=True)
         self._colours = dict(zip(names.tolist(), theme.label_colours(names.tolist()), strict=True))
         faded = [see_through(colour, 0.8) for colour in self._colours.values()]
-        show_points(self.points, self.atlas.xy if self.atlas else _NOWHERE, codes, faded, rim=0.15)
+        show_points(
+            self.points, self.projection.xy if self.projection else _NOWHERE, codes, faded, rim=0.15
+        )
         entries = [("●", colour, name[:12]) for name, colour in self._colours.items()]
         self.show_legend(entries[:_LEGEND_ENTRIES])
         self._name_clusters()
-        self.label_axes(*self.atlas.axes if self.atlas else ("", ""))
+        self.label_axes(*self.projection.axes if self.projection else ("", ""))
         self.show_star(self._prediction, self.places)

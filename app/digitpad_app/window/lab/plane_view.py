@@ -15,7 +15,7 @@ from digitpad_app.window.lab.marks import STAR_SIZE, curve, scatter, show_points
 from digitpad_app.window.lab.plots import Canvas, line_pen, see_through
 
 if TYPE_CHECKING:
-    from digitpad.lab.playground.scene import Answer, Regions, Scene, Warp
+    from digitpad.lab.playground.scene import PointAnswer, Regions, Scene, Warp
 
 _NOWHERE = np.empty((0, 2))
 
@@ -91,7 +91,7 @@ class PlaneView(_Plane):
         self.voronoi.setImage(borders.view(np.uint8), levels=(0, 1), lut=shades, rect=rect)
         self.voronoi.show()
 
-    def show_answer(self, points: Points, star: Place, answer: "Answer | None") -> None:
+    def show_answer(self, points: Points, star: Place, answer: "PointAnswer | None") -> None:
         rows = answer.neighbours if answer else np.empty(0, int)
         show_points(self.neighbours, points.xy[rows], points.labels[rows], class_colours(), rim=1)
         show_spokes(self._spokes, star, points.xy[rows])

@@ -33,7 +33,7 @@ from digitpad_app.window.model.session import Session
 from digitpad_app.window.model.tasks import Worker
 
 if TYPE_CHECKING:
-    from digitpad.lab.playground.scene import Answer, Scene
+    from digitpad.lab.playground.scene import PointAnswer, Scene
 
 _HOW_TO = "Click to add a point, and right-click to remove one. Drag the star, or type its place."
 _NO_WARP = "Turn on the polar transform, or choose a network with two hidden units."
@@ -44,7 +44,7 @@ class PlaygroundTab(QWidget):
         super().__init__()
         self.points = no_points()
         self.scene: Scene | None = None
-        self.answer: Answer | None = None
+        self.answer: PointAnswer | None = None
         self._loader, self.painter = Worker(self), Worker(self)
         self._tiler, self._measurer = Worker(self), Worker(self)
 
@@ -160,7 +160,7 @@ class PlaygroundTab(QWidget):
         with QSignalBlocker(self.plane):
             self.plane.star.setPos(*star)
 
-        def work(_: Progress) -> "tuple[Scene, Answer] | tuple[None, None]":
+        def work(_: Progress) -> "tuple[Scene, PointAnswer] | tuple[None, None]":
             from digitpad.lab.playground.scene import ask, draw
 
             return (draw(points, rule), ask(points, rule, star)) if len(points) else (None, None)
@@ -173,7 +173,7 @@ class PlaygroundTab(QWidget):
         rule: Rule,
         star: Place,
         scene: "Scene | None",
-        answer: "Answer | None",
+        answer: "PointAnswer | None",
     ) -> None:
         if self._afresh or scene is None or scene is not self.scene:
             self.plane.show_scene(points, scene, self._afresh)

@@ -1,1 +1,1 @@
-"""The window's state and its background work. No widgets: start at `session`."""
+"""What is going on, and the work behind it. No widgets: start at `session`."""

@@ -1,33 +1,41 @@
-"""Slow imports, made on a worker thread so that the window stays responsive.
+"""The large libraries, which load off the UI thread and one at a time.
 
-numba and SciPy take 0.4 s to import, and scikit-learn with pyqtgraph about a second more.
+Two threads that enter one library by different modules can deadlock, and Python breaks that by
+failing one of the imports.
 """
 
 import os
 import threading
-from functools import cache
+from importlib import import_module
+
+Modules = tuple[str, ...]
+
+ENGINE: Modules = ("digitpad.recognition.recognizer", "digitpad.numbers.reading")
+PLOTS: Modules = ("pyqtgraph",)
+LAB: Modules = (
+    *ENGINE,
+    *PLOTS,
+    "digitpad.lab.projection",
+    "digitpad.lab.descriptors",
+    "digitpad.lab.encoding",
+    "digitpad.lab.models",
+    "digitpad.lab.playground.scene",
+    "sklearn.datasets",
+)
 
 os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"  # whichever Qt the user's other programs prefer
 
-# Two threads that enter one package by different modules can deadlock, and one import then fails.
-_IMPORT_LOCK = threading.Lock()
+_TURN = threading.Lock()
+_loaded: set[str] = set()
 
 
-@cache
-def import_engine() -> None:
-    with _IMPORT_LOCK:
-        import digitpad.numbers.reading
-        import digitpad.recognition.recognizer  # noqa: F401
+def are_loaded(modules: Modules) -> bool:
+    return _loaded.issuperset(modules)
 
 
-@cache
-def import_lab() -> None:
-    with _IMPORT_LOCK:
-        import pyqtgraph  # noqa: F401
-        import sklearn.datasets  # noqa: F401
-
-        import digitpad.lab.atlas
-        import digitpad.lab.descriptors
-        import digitpad.lab.encoding
-        import digitpad.lab.models
-        import digitpad.lab.playground.scene  # noqa: F401
+def load(modules: Modules) -> None:
+    for module in modules:
+        if module not in _loaded:
+            with _TURN:
+                import_module(module)
+            _loaded.add(module)

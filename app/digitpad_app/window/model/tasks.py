@@ -3,27 +3,29 @@
 import time
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QThreadPool, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
 from digitpad.errors import InputError
 from digitpad.progress import Cancelled, Progress
-from digitpad_app.window.model.libraries import import_engine
+from digitpad_app.window.model import heap, libraries
 
 T = TypeVar("T")
 
-# More threads than workers, so that no job waits for another worker's. numba's compiler recurses
-# deeply, and macOS gives a thread only 512 KB of stack by default.
-_POOL = QThreadPool(maxThreadCount=64, stackSize=16 << 20)
+# More threads than there are workers, so that no job waits for another worker's.
+_THREADS = ThreadPoolExecutor(64, thread_name_prefix="digitpad-window")
+_RUNNING: set[Future[None]] = set()
 _SECONDS_BETWEEN_REPORTS = 0.05
+_LONG_JOB_SECONDS = 0.1
 
 
-class _Dispatcher(QObject):
-    """Queues calls for the UI thread. It outlives every widget, so a thread can always use it."""
+class _Courier(QObject):
+    """Carries calls to the UI thread. It outlives every widget, so a thread can always use it."""
 
     sent = Signal(object)
 
@@ -35,7 +37,7 @@ class _Dispatcher(QObject):
         function()
 
 
-_DISPATCHER = _Dispatcher()
+_COURIER = _Courier()
 
 
 @dataclass(eq=False)
@@ -66,7 +68,7 @@ class Worker(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._jobs: deque[_Job] = deque()  # the first one is running
-        self._was_busy = False
+        self._announced_busy = False
         jobs = self._jobs
         self.destroyed.connect(lambda: _cancel_all(jobs))
 
@@ -90,35 +92,39 @@ class Worker(QObject):
         self._jobs.append(_Job(work, done))
         if len(self._jobs) == 1:
             self._start()
-        self._emit_busy()
+        self._announce()
 
     def cancel(self) -> None:
         _cancel_all(self._jobs)
-        self._emit_busy()
+        self._announce()
 
-    def _emit_busy(self) -> None:
-        if self.busy != self._was_busy:
-            self._was_busy = self.busy
-            self.busy_changed.emit(self._was_busy)
+    def _announce(self) -> None:
+        if self.busy != self._announced_busy:
+            self._announced_busy = self.busy
+            self.busy_changed.emit(self._announced_busy)
 
     def _start(self) -> None:
-        _POOL.start(partial(self._work, self._jobs[0]))
+        future = _THREADS.submit(self._work, self._jobs[0])
+        _RUNNING.add(future)
+        future.add_done_callback(_RUNNING.discard)
 
     def _work(self, job: _Job) -> None:
-        result, error = None, None
+        result, error, began = None, None, time.monotonic()
         try:
-            import_engine()
+            libraries.load(libraries.ENGINE)
             result = job.work(partial(self._report, job))
         except Exception as raised:
             error = raised
-        _DISPATCHER.sent.emit(partial(self._finish, job, result, error))
+        _COURIER.sent.emit(partial(self._finish, job, result, error))
+        if time.monotonic() - began > _LONG_JOB_SECONDS:
+            heap.hand_back_freed_memory()
 
     def _report(self, job: _Job, done: int, total: int) -> None:
         if job.cancelled:
             raise Cancelled
         if time.monotonic() - job.reported_at > _SECONDS_BETWEEN_REPORTS:
             job.reported_at = time.monotonic()
-            _DISPATCHER.sent.emit(partial(self._show_progress, job, done, total))
+            _COURIER.sent.emit(partial(self._show_progress, job, done, total))
 
     def _show_progress(self, job: _Job, done: int, total: int) -> None:
         if isValid(self) and not job.cancelled:
@@ -132,7 +138,7 @@ class Worker(QObject):
             self._jobs.popleft()
         if self._jobs:
             self._start()
-        self._emit_busy()
+        self._announce()
         if job.cancelled or isinstance(error, Cancelled):
             return
         if error is None:
@@ -145,4 +151,4 @@ class Worker(QObject):
 
 def wait_for_threads() -> None:
     """Block until the jobs that are running have returned. Cancel them first."""
-    _POOL.waitForDone()
+    wait(_RUNNING.copy())

@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 
+from digitpad.datasets.dataset import Dataset
 from digitpad.datasets.listing import Listing
 from digitpad.datasets.members import Member
-from digitpad.datasets.part import Part
 from digitpad.datasets.pictures import Pixels
 from digitpad.datasets.sections import Section
 from digitpad.errors import InputError
@@ -36,7 +36,7 @@ def _is_batch(member: Member) -> bool:
     )
 
 
-def _read(batch: Member, meta: Member | None, progress: Progress) -> Part:
+def _read(batch: Member, meta: Member | None, progress: Progress) -> Dataset:
     classes = [line.strip() for line in meta.lines() if line.strip()] if meta else _CLASSES.split()
     data = batch.read()
     count, rest = divmod(len(data), _RECORD_BYTES)
@@ -51,7 +51,7 @@ def _read(batch: Member, meta: Member | None, progress: Progress) -> Part:
     ]
     if rest:
         damaged.append(f"{batch.name}#{count}: is cut short")
-    return Part.of(
+    return Dataset.of(
         [f"{batch.inside}#{row}" for row in rows],
         [classes[codes[row]] for row in rows],
         [Pixels(images[row]) for row in rows],

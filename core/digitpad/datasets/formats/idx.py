@@ -8,11 +8,11 @@ from functools import partial
 import numpy as np
 
 from digitpad.arrays import Array
+from digitpad.datasets.dataset import Dataset
 from digitpad.datasets.formats import emnist
 from digitpad.datasets.limits import check_bytes, check_samples
 from digitpad.datasets.listing import Listing
 from digitpad.datasets.members import Member, read_up_to
-from digitpad.datasets.part import Part
 from digitpad.datasets.sections import Section
 from digitpad.errors import InputError
 from digitpad.ink.suffixes import IMAGE_SUFFIXES
@@ -51,7 +51,9 @@ def _pair_key(member: Member) -> str:
     return _FILE_KIND.sub("", str(member.plain))
 
 
-def _read(images_file: Member, labels_file: Member | None, listing: Listing, _: Progress) -> Part:
+def _read(
+    images_file: Member, labels_file: Member | None, listing: Listing, _: Progress
+) -> Dataset:
     if labels_file is None:
         expected = images_file.inside.name.replace("images", "labels").replace("idx3", "idx1")
         raise InputError(f"{images_file.name}: its labels file is not beside it ({expected})")
@@ -64,7 +66,7 @@ def _read(images_file: Member, labels_file: Member | None, listing: Listing, _: 
     codes = labels.astype(np.int64).astype(str).tolist()
     images, codes = emnist.restore(images_file, listing, images, codes)
     names = [f"{images_file.inside}#{row}" for row in range(len(images))]
-    return Part.of_pixels(names, codes, images)
+    return Dataset.of_pixels(names, codes, images)
 
 
 def _array(member: Member, dimensions: int) -> Array:

@@ -15,12 +15,12 @@ import numpy as np
 from PIL import Image
 
 from digitpad.arrays import SIDE, Array, Ink
+from digitpad.datasets.dataset import Dataset
 from digitpad.datasets.labelling import label_files, writers_of
 from digitpad.datasets.limits import MAX_IMAGE_FILE_BYTES
 from digitpad.datasets.listing import Listing
 from digitpad.datasets.manifest import MANIFEST, UNFINISHED, path_key, read_manifest
 from digitpad.datasets.members import Member
-from digitpad.datasets.part import Part
 from digitpad.datasets.pictures import Bits, Normalised, Picture, Pixels
 from digitpad.datasets.sections import Section, Unlabelled
 from digitpad.errors import InputError
@@ -140,7 +140,7 @@ def holds_image(member: Member) -> bool:
     return bool(_IMAGE_START.match(member.head))
 
 
-def _read(files: list[_File], progress: Progress) -> Part:
+def _read(files: list[_File], progress: Progress) -> Dataset:
     names, labels, pictures, writers, damaged = [], [], [], [], []
     for done, file in enumerate(files):
         progress(done, len(files))
@@ -158,7 +158,7 @@ def _read(files: list[_File], progress: Progress) -> Part:
             names.append(file.member.name + (f", page {page}" if len(found) > 1 else ""))
             labels.append(file.label)
             writers.append(file.writer)
-    return Part.of(names, labels, pictures, writers, damaged)
+    return Dataset.of(names, labels, pictures, writers, damaged)
 
 
 def _picture(file: _File, image: Image.Image, page: int) -> Picture:

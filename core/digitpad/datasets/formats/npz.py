@@ -12,10 +12,10 @@ from typing import IO
 import numpy as np
 
 from digitpad.arrays import SIDE, Array, Bitmap
+from digitpad.datasets.dataset import Dataset
 from digitpad.datasets.limits import check_bytes, check_samples
 from digitpad.datasets.listing import Listing
 from digitpad.datasets.members import UNREADABLE, Member, cause_of, read_up_to
-from digitpad.datasets.part import Part
 from digitpad.datasets.pictures import Normalised, as_images
 from digitpad.datasets.sections import Section, Unlabelled
 from digitpad.errors import InputError
@@ -94,7 +94,9 @@ class _Arrays:
         matches = filter(None, map(pattern.fullmatch, self._entries))
         return {(match[1] or match[2] or "").lower(): match[0] for match in matches}
 
-    def _read(self, key: str, labels_key: str | None, writers_key: str | None, _: Progress) -> Part:
+    def _read(
+        self, key: str, labels_key: str | None, writers_key: str | None, _: Progress
+    ) -> Dataset:
         name = self._member.name
         if labels_key is None:
             raise Unlabelled(f"{name}: has no labels for its array {key}")
@@ -109,13 +111,15 @@ class _Arrays:
         if _OURS in self._entries and images.shape[1:] == (SIDE, SIDE):
             if self._array(_OURS).tolist() != _VERSION:
                 raise InputError(f"{name}: was saved by a newer digitpad; upgrade to open it")
-            return Part.of(names, labels, list(map(Normalised, images != 0)), writers)
+            return Dataset.of(names, labels, list(map(Normalised, images != 0)), writers)
         sound = np.isfinite(images.reshape(len(images), -1)).all(axis=1)
         if sound.all():
-            return Part.of_pixels(names, labels, images, writers)
+            return Dataset.of_pixels(names, labels, images, writers)
         damaged = [f"{names[row]}: holds NaN or infinity" for row in np.flatnonzero(~sound)]
         images = np.nan_to_num(images, posinf=0, neginf=0)
-        return Part.of_pixels(names, labels, images, writers, damaged).take(np.flatnonzero(sound))
+        return Dataset.of_pixels(names, labels, images, writers, damaged).take(
+            np.flatnonzero(sound)
+        )
 
     def _texts(self, key: str, count: int) -> Array:
         values = self._array(key)

@@ -6,10 +6,10 @@ from functools import partial
 import numpy as np
 
 from digitpad.arrays import SIDE
+from digitpad.datasets.dataset import Dataset
 from digitpad.datasets.limits import check_samples
 from digitpad.datasets.listing import Listing
 from digitpad.datasets.members import Member
-from digitpad.datasets.part import Part
 from digitpad.datasets.pictures import Bits
 from digitpad.datasets.sections import Section
 from digitpad.ink.suffixes import IMAGE_SUFFIXES
@@ -33,7 +33,7 @@ def find(listing: Listing) -> list[Section]:
     ]
 
 
-def _read(member: Member, progress: Progress) -> Part:
+def _read(member: Member, progress: Progress) -> Dataset:
     names: list[str] = []
     labels: list[str] = []
     pictures: list[Bits] = []
@@ -68,4 +68,4 @@ def _read(member: Member, progress: Progress) -> Part:
         damaged.append(
             f"{member.name}: {missing:,} of the {declared:,} declared samples are missing"
         )
-    return Part.of(names, labels, pictures, damaged=damaged)
+    return Dataset.of(names, labels, pictures, damaged=damaged)

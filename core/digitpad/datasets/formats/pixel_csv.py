@@ -11,11 +11,11 @@ import numpy as np
 
 from digitpad.arrays import Array
 from digitpad.datasets.columns import LABEL_NAMES, as_number, find_columns
+from digitpad.datasets.dataset import Dataset
 from digitpad.datasets.formats import emnist
 from digitpad.datasets.limits import check_samples
 from digitpad.datasets.listing import Listing
 from digitpad.datasets.members import Member
-from digitpad.datasets.part import Part
 from digitpad.datasets.sections import Section
 from digitpad.errors import InputError
 from digitpad.ink.suffixes import IMAGE_SUFFIXES
@@ -52,7 +52,7 @@ def _is_table(member: Member, alone: bool) -> bool:
     return bool(_LONG_ROW.search(head[:16384]))
 
 
-def _read(member: Member, listing: Listing, progress: Progress) -> Part:
+def _read(member: Member, listing: Listing, progress: Progress) -> Dataset:
     lines = partial(member.lines, encoding=member.encoding())
     separator = _separator(islice(lines(), _FIRST_ROWS))
     rows = _rows(lines(), separator, member.name)
@@ -87,7 +87,7 @@ def _read(member: Member, listing: Listing, progress: Progress) -> Part:
         writers.append("" if columns.writer is None else cells[columns.writer].strip())
     pixels = np.array(images).reshape(-1, *columns.shape)
     pixels, labels = emnist.restore(member, listing, pixels, labels)
-    return Part.of_pixels(names, labels, pixels, writers, damaged)
+    return Dataset.of_pixels(names, labels, pixels, writers, damaged)
 
 
 def _separator(lines: Iterable[str]) -> str:

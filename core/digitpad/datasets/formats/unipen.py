@@ -9,10 +9,10 @@ import numpy as np
 from PIL import Image
 
 from digitpad.arrays import Array, Ink
+from digitpad.datasets.dataset import Dataset
 from digitpad.datasets.limits import check_samples
 from digitpad.datasets.listing import Listing
 from digitpad.datasets.members import Member
-from digitpad.datasets.part import Part
 from digitpad.datasets.sections import Section
 from digitpad.ink.raster import rasterise
 from digitpad.ink.strokes import Drawing, Stroke
@@ -84,7 +84,7 @@ def find(listing: Listing) -> list[Section]:
     ]
 
 
-def _read(member: Member, progress: Progress) -> Part:
+def _read(member: Member, progress: Progress) -> Dataset:
     segments, components = _parse(member)
     # Samples cut from a longer file keep their old numbers; their strokes follow them all the same.
     numbered = max((segment.declared.stop for segment in segments), default=0) == len(components)
@@ -103,7 +103,7 @@ def _read(member: Member, progress: Progress) -> Part:
         labels.append(segment.label)
         traces.append(Trace(tuple(np.array(part.points) for part in own if part.down)))
         writers.append(segment.writer)
-    return Part.of(names, labels, traces, writers, damaged)
+    return Dataset.of(names, labels, traces, writers, damaged)
 
 
 def _fault(segment: _Segment, components: list[_Component]) -> str:

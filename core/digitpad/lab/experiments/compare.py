@@ -5,17 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from digitpad.arrays import SIDE, Array
-from digitpad.bitmap.bits import unpack
+from digitpad.arrays import SIDE
+from digitpad.datasets.dataset import Dataset
 from digitpad.features.metrics import METRICS
-from digitpad.lab.cloud import Cloud
 from digitpad.lab.encoding import train_and_test
+from digitpad.lab.images import stacked, unstacked
 from digitpad.lab.models import EPOCHS, MODELS, Trained
 from digitpad.lab.report import RATE, Column, Gallery, Line, Plot, Record, Report, Table
-from digitpad.lab.samples import unstacked
-from digitpad.lab.stages import in_stages, stages
 from digitpad.lab.study import Study
-from digitpad.progress import Progress
+from digitpad.progress import Progress, in_stages, stages
+from digitpad.recognition.feature_index import FeatureIndex
 
 _WARM_UP = slice(0, 300)
 _COLUMNS = (
@@ -31,22 +30,25 @@ def run(study: Study, progress: Progress) -> Report:
     study = study.drawn()
     options, metric = study.options, study.options.settings.metric
     encoding, searching, training, picturing = stages(progress, 3, 1, 8, 1)
-    train, test, _ = train_and_test(study, encoding)
-    records = [_knn("knn", f"kNN, {METRICS[metric].label}", train, test, searching)]
+    index, test, _ = train_and_test(study, encoding)
+    records = [_knn("knn", f"kNN, {METRICS[metric].label}", index, test, searching)]
+    train = index.dataset
     if options.on_bitmaps:
         plain = replace(options.settings, metric="euclidean")
-        train, test = (Cloud(_bits(cloud), cloud.labels, plain) for cloud in (train, test))
-        records.append(_knn("knn-pixels", "kNN, plain pixels", train, test, searching))
+        train, test = (replace(part, features=part.raw()) for part in (train, test))
+        records.append(
+            _knn("knn-pixels", "kNN, plain pixels", FeatureIndex(train, plain), test, searching)
+        )
 
     models = {}
     for name, stage in in_stages(list(MODELS), training):
-        models[name] = Trained(MODELS[name], train.vectors, train.labels, options.seed, stage)
+        models[name] = Trained(MODELS[name], train.raw(), train.labels, options.seed, stage)
         records.append(_trained(name, models[name], test))
 
     epochs = range(1, EPOCHS + 1)
     losses = [Line(MODELS[name].label, epochs, model.losses) for name, model in models.items()]
     best = min(records, key=lambda record: record["error_rate"])
-    notes = [*study.notes, *study.flattery((metric,), study.test)]
+    notes = [*study.notes, *study.leakage_warning((metric,), study.test)]
     if options.on_bitmaps:
         notes.append("All but the first model see the bitmap's 1,024 pixels.")
     return Report(
@@ -54,30 +56,27 @@ def run(study: Study, progress: Progress) -> Report:
         study.used() | {"epochs": EPOCHS},
         Table(_COLUMNS, records),
         plots=[Plot("Loss", "passes over the training samples", "loss", losses, percent=False)],
-        gallery=_weights(study, models["softmax"], picturing),
+        gallery=None
+        if study.train.is_table
+        else _weights(study, train, models["softmax"], picturing),
         notes=[*notes, "Times and sizes leave out the making of features."],
     )
 
 
-def _bits(cloud: Cloud) -> Array:
-    assert cloud.bitmaps is not None
-    return unpack(cloud.bitmaps.packed).reshape(len(cloud), -1).view(np.uint8)
-
-
-def _knn(key: str, name: str, train: Cloud, test: Cloud, progress: Progress) -> Record:
+def _knn(key: str, name: str, train: FeatureIndex, test: Dataset, progress: Progress) -> Record:
     """Its training is to build the index, and its size that of the vectors it must keep."""
     train.take(_WARM_UP).error_rate(test.take(_WARM_UP))  # so compiling is not timed
     started = time.perf_counter()
-    train.prepare()
+    train.knn.index.prepare()
     ready = time.perf_counter()
     error_rate = train.error_rate(test, progress)
     each = (time.perf_counter() - ready) / len(test)
     return _record(key, name, error_rate, ready - started, each, train.vectors.nbytes)
 
 
-def _trained(key: str, model: Trained, test: Cloud) -> Record:
+def _trained(key: str, model: Trained, test: Dataset) -> Record:
     started = time.perf_counter()
-    error_rate = float(np.mean(model.predict(test.vectors) != test.labels))
+    error_rate = float(np.mean(model.predict(test.raw()) != test.labels))
     each = (time.perf_counter() - started) / len(test)
     record = _record(key, MODELS[key].label, error_rate, model.seconds, each, model.size)
     return record | {"losses": model.losses}
@@ -95,13 +94,13 @@ def _record(key: str, name: str, error: float, training: float, query: float, si
     }
 
 
-def _weights(study: Study, softmax: Trained, progress: Progress) -> Gallery:
+def _weights(study: Study, train: Dataset, softmax: Trained, progress: Progress) -> Gallery:
     """Weights on other features are no picture, so those get a model on the pixels as well."""
     options, title = study.options, "Weights"
     shape = (SIDE, SIDE, 1) if options.on_bitmaps else study.shape
     if not options.on_bitmaps and (options.features != ("pixels",) or options.pca):
-        pixels = study.train.images(shape).reshape(len(study.train), -1)
-        softmax = Trained(MODELS["softmax"], pixels, study.train.labels, options.seed, progress)
+        pixels = stacked(train, shape).reshape(len(train), -1)
+        softmax = Trained(MODELS["softmax"], pixels, train.labels, options.seed, progress)
         title = "Weights on pixels"
     weights = softmax.weights.reshape(-1, *shape)
     signed = np.clip(weights / (np.quantile(np.abs(weights), 0.995) or 1), -1, 1)

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from digitpad.datasets.dataset import Dataset
 from digitpad.lab.condensing import condense, edit
 from digitpad.lab.encoding import train_and_test
 from digitpad.lab.report import RATE, Column, Line, Plot, Report, Table
 from digitpad.lab.splits import draw
-from digitpad.lab.stages import in_stages, stages
 from digitpad.lab.study import Study
-from digitpad.progress import Progress
+from digitpad.progress import Progress, in_stages, stages
 
 SIZES = 7
 PLOTTED_AT_LEAST = 2000
@@ -30,7 +30,7 @@ def run(study: Study, progress: Progress) -> Report:
     encoding, editing, ordering, testing = stages(progress, 1, 4, 4, 2)
     train, test, _ = train_and_test(study, encoding)
     edited = edit(train, editing)
-    fewest = min(max(len(set(train.labels)), options.settings.k), len(edited))
+    fewest = min(max(len(set(study.train.labels)), options.settings.k), len(edited))
     count = min(max(int(options.keep * len(train)), fewest), len(edited))
     most = min(max(count, PLOTTED_AT_LEAST), len(edited))
     order = edited[condense(train.take(edited), most, options.seed, ordering)]
@@ -41,7 +41,7 @@ def run(study: Study, progress: Progress) -> Report:
     for size, stage in in_stages(sizes, testing):
         whole = size == len(train)
         error = (train if whole else train.take(order[:size])).error_rate(test, stage)
-        at_random = train if whole else train.take(draw(train.labels, size, options.seed))
+        at_random = train if whole else train.take(draw(study.train.labels, size, options.seed))
         records.append(
             {
                 "exemplars": size,
@@ -56,7 +56,7 @@ def run(study: Study, progress: Progress) -> Report:
         Line("Condensed", sizes, [record["error_rate"] for record in records]),
         Line("At random", sizes, [record["random_error_rate"] for record in records]),
     ]
-    kept = study.train.take(np.sort(order[:count])).exemplars()
+    kept = study.train.take(np.sort(order[:count]))
     return Report(
         f"{count:,} of {len(train):,} exemplars kept: {result['error_rate']:.2%} error, "
         f"against {before:.2%} with all of them.",
@@ -72,8 +72,17 @@ def run(study: Study, progress: Progress) -> Report:
         plots=[Plot("Error against size", "exemplars", "test error", lines, log_x=True)],
         notes=[
             *study.notes,
-            *study.flattery((options.settings.metric,), study.test),
+            *study.leakage_warning((options.settings.metric,), study.test),
             f"Editing dropped {len(train) - len(edited):,} that their neighbours outvote.",
         ],
-        exemplars=replace(kept, name=f"{study.trained_on}, condensed", cells={}),
+        exemplars=None
+        if study.train.is_table
+        else _for_the_pad(kept, study.trained_on or study.name),
     )
+
+
+def _for_the_pad(kept: Dataset, name: str) -> Dataset:
+    """Ready-made vectors stay, but k-means cells would be too thinly filled."""
+    kept = kept.normalised()
+    vectors = {key: values for key, values in kept.derived.items() if not key.endswith(" cells")}
+    return replace(kept, name=f"{name}, condensed", derived=vectors)

@@ -5,12 +5,11 @@ from collections import defaultdict
 import numpy as np
 
 from digitpad.features.metrics import METRICS
-from digitpad.lab.encoding import check_k, under_metrics
+from digitpad.lab.encoding import check_k, prepared, under_metrics
 from digitpad.lab.report import RATE, Column, Line, Plot, Report, Table
 from digitpad.lab.splits import draw
-from digitpad.lab.stages import in_stages
 from digitpad.lab.study import Study
-from digitpad.progress import Progress
+from digitpad.progress import Progress, in_stages, stages
 
 SIZES = 7
 DRAWS = 3
@@ -31,13 +30,13 @@ def run(study: Study, progress: Progress) -> Report:
     sizes = np.unique(np.geomspace(fewest, everything, SIZES).round().astype(int)).tolist()
     trials = [(size, n) for size in sizes for n in range(1 if size == everything else DRAWS)]
     errors = defaultdict(list)
-    for (size, number), stage in in_stages(trials, progress):
-        parts = [
-            study.train.fold(draw(study.train.labels, size, options.seed + number)),
-            study.test,
-        ]
-        for metric, (train, test), rest in under_metrics(study, parts, options.metrics, stage):
-            errors[metric, size].append(train.error_rate(test, rest))
+    first, second, searching = stages(progress, 1, 1, 4)
+    train = prepared(study, study.train, options.metrics, first)
+    test = prepared(study, study.test, options.metrics, second)
+    for (size, number), stage in in_stages(trials, searching):
+        some = train.take(draw(train.labels, size, options.seed + number))
+        for index, queries, rest in under_metrics(study, some, test, options.metrics, stage):
+            errors[index.settings.metric, size].append(index.error_rate(queries, rest))
 
     records, lines = [], []
     for metric in options.metrics:
@@ -49,7 +48,7 @@ def run(study: Study, progress: Progress) -> Report:
             for size, mean, spread in zip(sizes, means, spreads, strict=True)
         ]
     falls = "; ".join(f"{line.name} {line.y[0]:.1%} to {line.y[-1]:.1%}" for line in lines)
-    notes = [*study.notes, *study.flattery(options.metrics, study.test)]
+    notes = [*study.notes, *study.leakage_warning(options.metrics, study.test)]
     if "learned" in options.metrics:
         notes.append("The learned metric has a head start: its network has seen many more digits.")
     return Report(

@@ -7,13 +7,13 @@ import numpy as np
 from digitpad.arrays import Array
 from digitpad.errors import InputError
 from digitpad.features.metrics import METRICS
-from digitpad.lab.cloud import Cloud, Nearby
 from digitpad.lab.encoding import train_and_test
 from digitpad.lab.report import RATE, Column, Line, Plot, Record, Report, Table
-from digitpad.lab.stages import in_stages
 from digitpad.lab.study import Study
-from digitpad.progress import Progress
-from digitpad.search.index import Index
+from digitpad.progress import Progress, in_stages
+from digitpad.recognition.feature_index import vectors_of
+from digitpad.search.knn import KNN
+from digitpad.search.neighbours import Neighbours
 
 _REPEATS = 5
 _COLUMNS = (
@@ -35,25 +35,23 @@ def run(study: Study, progress: Progress) -> Report:
             "choose learned, hog, or euclidean with smoothing"
         )
     train, test, searching = train_and_test(study, progress)
-    classes, codes = np.unique(train.labels, return_inverse=True)
-    cells = None if train.bitmaps is None else train.bitmaps.cells.get(settings.metric)
-    index = Index(train.vectors, "euclidean", labels=codes, cells=cells)
+    index, queries = train.knn.index, vectors_of(test, settings)
     index.prepare()
     budgets = [2**power for power in range(8) if 2**power < index.cell_count]
 
     records: list[Record] = []
     for probes, stage in in_stages([None, *budgets], searching):
-        distances, rows, seconds = _timed(index, test, settings.k, probes, stage)
+        train.knn.probes = probes
+        found, seconds = _timed(train.knn, queries, stage)
         if probes is None:
-            farthest = distances[:, -1:]
-        found = Nearby(distances, rows, codes[rows], classes)
+            farthest = found.distances[:, -1:]
         records.append(
             {
                 "probes": probes or "exact",
                 # By distance, so that another of several equally near exemplars counts as found.
-                "recall": float(np.mean(distances <= farthest)),
+                "recall": float(np.mean(found.distances <= farthest)),
                 "queries_per_second": len(test) / seconds,
-                "error_rate": found.error_rate(test.labels, settings.k, settings.vote),
+                "error_rate": found.error_rate(test.labels, settings.vote),
             }
         )
 
@@ -74,18 +72,16 @@ def run(study: Study, progress: Progress) -> Report:
         study.used() | {"cells": index.cell_count},
         Table(_COLUMNS, [*approximate, exact]),
         plots=[Plot("Recall against speed", "queries a second", "recall", lines, log_x=True)],
-        notes=[*study.notes, *study.flattery((settings.metric,), study.test)],
+        notes=[*study.notes, *study.leakage_warning((settings.metric,), study.test)],
     )
 
 
-def _timed(
-    index: Index, queries: Cloud, k: int, probes: int | None, progress: Progress
-) -> tuple[Array, Array, float]:
+def _timed(knn: KNN, queries: Array, progress: Progress) -> tuple[Neighbours, float]:
     """The best time of a few, since the first may include compiling."""
     times = []
     for repeat in range(_REPEATS):
         progress(repeat, _REPEATS)
         started = time.perf_counter()
-        distances, rows = index.search(queries.vectors, k, probes=probes)
+        found = knn.search(queries)
         times.append(time.perf_counter() - started)
-    return distances, rows, min(times)
+    return found, min(times)

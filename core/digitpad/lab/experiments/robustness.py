@@ -11,18 +11,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from digitpad.arrays import SIDE, Array
-from digitpad.bitmap.bits import unpack
-from digitpad.datasets.part import Part
+from digitpad.datasets.dataset import Dataset
 from digitpad.datasets.pictures import Normalised, Picture, Pixels
+from digitpad.errors import InputError
 from digitpad.features.metrics import METRICS
-from digitpad.lab.encoding import check_k, under_metrics
+from digitpad.lab.encoding import check_k, prepared, under_metrics
+from digitpad.lab.images import STACK, stacked, unstacked
 from digitpad.lab.perturbations import PERTURBATIONS
 from digitpad.lab.report import RATE, Column, Gallery, Line, Plot, Record, Report, Table
-from digitpad.lab.samples import Samples, unstacked
 from digitpad.lab.splits import draw
-from digitpad.lab.stages import in_stages, stages
 from digitpad.lab.study import Study
-from digitpad.progress import Progress
+from digitpad.progress import Progress, in_stages, stages
 
 TESTED = 200
 MARGIN = 12
@@ -43,17 +42,19 @@ _COLUMNS = (
 class _Way:
     """The training samples and how a spoilt image is read, with or without normalisation."""
 
-    train: Samples
+    train: Dataset
     read: Callable[[Array], Picture]
 
 
 def run(study: Study, progress: Progress) -> Report:
+    if study.train.is_table:
+        raise InputError(f"{study.name}: is a table, but robustness spoils images")
     study = study.drawn(test=False)
     options = study.options
     check_k(options.settings.k, len(study.train))
     study = replace(study, test=study.test.take(draw(study.test.labels, TESTED, options.seed)))
-    spoiling, testing = stages(progress, 1, 5)
-    clean, zoom, ways = _on_paper(study) if options.on_bitmaps else _as_photographs(study)
+    preparing, spoiling, testing = stages(progress, 1, 1, 4)
+    clean, zoom, ways = (_on_paper if options.on_bitmaps else _as_photographs)(study, preparing)
     batches = [clean]
     for (name, amount), _ in in_stages(_TRIALS, spoiling):
         rng = np.random.default_rng(options.seed)  # the same directions at every amount
@@ -64,11 +65,10 @@ def run(study: Study, progress: Progress) -> Report:
     labels = np.tile(study.test.labels, len(batches))
     for way, stage in in_stages(ways, testing):
         tested = _samples([way.read(image) for batch in batches for image in batch], labels)
-        clouds = under_metrics(study, [way.train, tested], options.metrics, stage)
-        for metric, (train, test), rest in clouds:
-            k, vote = options.settings.k, options.settings.vote
-            wrong = train.nearest(test, k, rest).vote(k, vote)[0] != labels
-            errors[metric].append(wrong.reshape(len(batches), -1).mean(axis=1))
+        for index, test, rest in under_metrics(study, way.train, tested, options.metrics, stage):
+            neighbours = index.search(test, options.settings.k, rest)
+            wrong = neighbours.vote(options.settings.vote).labels != labels
+            errors[index.settings.metric].append(wrong.reshape(len(batches), -1).mean(axis=1))
 
     records = _records(errors)
     means = {metric: np.mean(rates, axis=1) for metric, rates in errors.items()}
@@ -83,7 +83,7 @@ def run(study: Study, progress: Progress) -> Report:
         notes=[
             *_misleaders(records, best),
             *study.notes,
-            *study.flattery(options.metrics, study.test),
+            *study.leakage_warning(options.metrics, study.test),
         ],
     )
 
@@ -98,22 +98,22 @@ def _misleaders(records: list[Record], metric: str) -> list[str]:
     return [f"Normalisation makes these worse: {', '.join(worse)}."] if worse else []
 
 
-def _on_paper(study: Study) -> tuple[Array, float, list[_Way]]:
+def _on_paper(study: Study, progress: Progress) -> tuple[Array, float, list[_Way]]:
     def where_it_lies(sheet: Array) -> Picture:
         return Normalised(sheet[MARGIN:-MARGIN, MARGIN:-MARGIN, 0] < 128)
 
-    bitmaps = unpack(study.test.exemplars().packed)
+    bitmaps = study.test.bitmaps()
     paper = ~np.pad(bitmaps, ((0, 0), (MARGIN, MARGIN), (MARGIN, MARGIN)))
-    ways = [_Way(study.train, _as_it_is), _Way(study.train, where_it_lies)]
+    train = prepared(study, study.train, study.options.metrics, progress)
+    ways = [_Way(train, _as_it_is), _Way(train, where_it_lies)]
     return paper[..., None] * np.uint8(255), 1, ways
 
 
-def _as_photographs(study: Study) -> tuple[Array, float, list[_Way]]:
-    evened = _samples(
-        [_evened(image) for image in study.train.images(study.shape)], study.train.labels
-    )
-    ways = [_Way(evened, _evened), _Way(study.train, _as_it_is)]
-    return study.test.images(study.shape), max(study.shape[:2]) / SIDE, ways
+def _as_photographs(study: Study, progress: Progress) -> tuple[Array, float, list[_Way]]:
+    train = prepared(study, study.train, (), progress)
+    evened = _samples([_evened(image) for image in train.derived[STACK]], train.labels)
+    ways = [_Way(evened, _evened), _Way(train, _as_it_is)]
+    return stacked(study.test, study.shape), max(study.shape[:2]) / SIDE, ways
 
 
 def _as_it_is(image: Array) -> Picture:
@@ -125,8 +125,8 @@ def _evened(image: Array) -> Picture:
     return _as_it_is(np.clip(128 + 48 * standard, 0, 255).astype(np.uint8))
 
 
-def _samples(pictures: list[Picture], labels: Array) -> Samples:
-    return Samples(Part.of([""] * len(labels), labels, pictures))
+def _samples(pictures: list[Picture], labels: Array) -> Dataset:
+    return Dataset.of([""] * len(labels), labels, pictures)
 
 
 def _examples(batches: list[Array], label: str) -> Gallery:

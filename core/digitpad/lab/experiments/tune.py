@@ -2,16 +2,16 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
 from digitpad.features.metrics import METRICS
-from digitpad.lab.encoding import check_k, train_and_test, under_metrics
+from digitpad.lab.encoding import check_k, prepared, train_and_test, under_metrics
 from digitpad.lab.report import RATE, Column, Line, Plot, Record, Report, Table
-from digitpad.lab.splits import Split, folds, hold_out
-from digitpad.lab.stages import in_stages, stages
+from digitpad.lab.splits import Split, folds, hold_out, known_writers
 from digitpad.lab.study import Study
-from digitpad.progress import Progress
+from digitpad.progress import Progress, in_stages, stages
 from digitpad.recognition.settings import Settings
 
 TRAINING_PROBES = 400
@@ -50,7 +50,10 @@ def run(study: Study, progress: Progress) -> Report:
         Table(_COLUMNS, sorted((min(group, key=_rank) for group in groups.values()), key=_rank)),
         summary={**best, "error_rate": error_rate, "trials": trials},
         plots=[_plot(groups, vote) for vote in sorted(study.options.votes, reverse=True)],
-        notes=[*drawn.notes, *study.flattery(study.options.metrics, drawn.train, "validation")],
+        notes=[
+            *drawn.notes,
+            *study.leakage_warning(study.options.metrics, drawn.train, "validation"),
+        ],
         settings=settings if study.options.on_bitmaps else None,
     )
 
@@ -62,26 +65,23 @@ def validate(study: Study, splits: list[Split], progress: Progress) -> list[Reco
     ks = [k for k in options.ks if k <= fewest]
     rng = np.random.default_rng(options.seed)
     errors = defaultdict(list)
-    for number, stage in in_stages(range(len(splits)), progress):
+    preparing, searching = stages(progress, 1, 1)
+    samples = prepared(study, study.train, options.metrics, preparing)
+    for number, stage in in_stages(range(len(splits)), searching):
         training, held = splits[number]
-        parts = [study.train.fold(training), study.train.fold(held)]
+        parts = samples.take(training), samples.take(held)
         # First those that another fold holds out: then both errors rest on the same samples.
         paired = np.isin(training, splits[number - 1][1])
         probes = np.argsort(rng.random(len(training)) - paired)[: min(len(held), TRAINING_PROBES)]
-        for metric, (train, validation), rest in under_metrics(
-            study, parts, options.metrics, stage
-        ):
-            queries = (validation, train.take(probes))
-            found = [train.nearest(each, max(ks), rest) for each in queries]
-            for vote in options.votes:
-                for k in ks:
-                    pairs = zip(found, queries, strict=True)
-                    errors[metric, vote, k].append(
-                        [f.error_rate(q.labels, k, vote) for f, q in pairs]
-                    )
+        for index, validation, rest in under_metrics(study, *parts, options.metrics, stage):
+            queries = (validation, index.dataset.take(probes))
+            searches = [(index.search(each, max(ks), rest), each.labels) for each in queries]
+            for vote, k in product(options.votes, ks):
+                rates = [found.first(k).error_rate(labels, vote) for found, labels in searches]
+                errors[index.settings.metric, vote, k].append(rates)
     trials = []
-    for (metric, vote, k), rates in errors.items():
-        validation_errors, training_errors = np.transpose(rates)
+    for (metric, vote, k), by_split in errors.items():
+        validation_errors, training_errors = np.transpose(by_split)
         trials.append(
             {
                 "k": k,
@@ -108,7 +108,7 @@ def _validation_used(study: Study, splits: list[Split], trials: list[Record]) ->
     return {
         "votes": ",".join(options.votes),
         "ks": f"{trials[0]['k']} to {trials[-1]['k']}",
-        "validation": method + ("" if study.train.writers is None else ", by writer"),
+        "validation": method + ("" if known_writers(study.train) is None else ", by writer"),
         "validation_samples": len(study.train),
     }
 

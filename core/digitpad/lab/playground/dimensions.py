@@ -4,8 +4,8 @@ from functools import cache
 
 import numpy as np
 
-from digitpad.lab.cloud import Cloud
 from digitpad.lab.report import Line, Plot
+from digitpad.search.index import Index
 
 DIMENSIONS = tuple(2**power for power in range(11))
 POINTS = 200
@@ -18,10 +18,8 @@ def converging_distances(p: float) -> Plot:
     rng = np.random.default_rng(0)
     nearest, farthest = [], []
     for dimensions in DIMENSIONS:
-        cloud = Cloud.in_lp(rng.random((POINTS, dimensions)), p)
-        distances = cloud.nearest(
-            Cloud.in_lp(rng.random((QUERIES, dimensions)), p), POINTS
-        ).distances
+        index = Index(rng.random((POINTS, dimensions)), "minkowski", p)
+        distances, _ = index.search(rng.random((QUERIES, dimensions)), POINTS)
         relative = distances / distances.mean(axis=1, keepdims=True)
         nearest.append(float(relative[:, 0].mean()))
         farthest.append(float(relative[:, -1].mean()))

@@ -6,17 +6,19 @@ from functools import lru_cache
 import numpy as np
 
 from digitpad.arrays import Array
-from digitpad.lab.cloud import Cloud, Nearby
 from digitpad.lab.playground.geometry import ball, borders, from_polar, mesh, to_polar
 from digitpad.lab.playground.layers import Layers
 from digitpad.lab.playground.points import Place, Points, View
 from digitpad.lab.playground.rule import Rule
-from digitpad.progress import Progress, silent
+from digitpad.progress import Progress, in_batches, silent
 from digitpad.recognition.settings import MAX_K
+from digitpad.search.knn import KNN
+from digitpad.search.neighbours import Neighbours
 
 REGION_CELLS = 160
 VORONOI_CELLS = 560
 WARP_CELLS = 100
+_PLACES_AT_ONCE = 8192
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ class Scene:
 
 
 @dataclass(frozen=True)
-class Answer:
+class PointAnswer:
     label: int
     share: float
     neighbours: Array
@@ -68,16 +70,16 @@ def _coordinates(xy: Array, points: Points, polar: bool) -> Array:
 
 
 @lru_cache(maxsize=3)
-def _cloud(points: Points, p: float, polar: bool) -> Cloud:
-    return Cloud.in_lp(_coordinates(points.xy, points, polar), p, points.labels)
+def _fit_knn(points: Points, p: float, polar: bool) -> KNN:
+    return KNN(metric="minkowski", p=p).fit(_coordinates(points.xy, points, polar), points.labels)
 
 
-def _nearest(coordinates: Array, points: Points, p: float, polar: bool, k: int) -> Nearby:
-    return _cloud(points, p, polar).nearest(Cloud.in_lp(coordinates, p), k)
+def _nearest(coordinates: Array, points: Points, p: float, polar: bool, k: int) -> Neighbours:
+    return _fit_knn(points, p, polar).search(coordinates, min(k, len(points)))
 
 
 @lru_cache(maxsize=1)
-def _survey(points: Points, p: float, polar: bool) -> Nearby:
+def _survey(points: Points, p: float, polar: bool) -> Neighbours:
     """The neighbours of the grid and then of the points, so that a new k needs only a vote.
 
     Only what a vote reads is kept, which is a third of it.
@@ -90,8 +92,9 @@ def _survey(points: Points, p: float, polar: bool) -> Nearby:
 def voronoi(points: Points, p: float, polar: bool, progress: Progress = silent) -> Array:
     """A fine grid that is True on the borders between the points' cells. Slower than `draw`."""
     places = _coordinates(points.view.grid(VORONOI_CELLS), points, polar)
-    found = _cloud(points, p, polar).nearest(Cloud.in_lp(places, p), 1, progress)
-    return borders(found.rows.reshape(VORONOI_CELLS, -1))
+    batches = in_batches(len(places), _PLACES_AT_ONCE, progress)
+    owners = np.vstack([_nearest(places[rows], points, p, polar, 1).rows for rows in batches])
+    return borders(owners.reshape(VORONOI_CELLS, -1))
 
 
 @lru_cache(maxsize=8)
@@ -110,7 +113,8 @@ def _lift(xy: Array, points: Points, rule: Rule) -> Array:
 
 def _decide(lifted: Array, points: Points, rule: Rule) -> tuple[Array, Array]:
     if rule.model == "knn":
-        return _nearest(lifted, points, rule.p, rule.polar, rule.k).vote(rule.k, rule.vote)
+        winners = _nearest(lifted, points, rule.p, rule.polar, rule.k).vote(rule.vote)
+        return winners.labels, winners.shares
     return _layers(points, rule).decide(lifted)
 
 
@@ -136,7 +140,7 @@ def _warp(points: Points, rule: Rule) -> Warp | None:
 def draw(points: Points, rule: Rule) -> Scene:
     """There must be at least one point."""
     if rule.model == "knn":
-        classes, shares = _survey(points, rule.p, rule.polar).vote(rule.k, rule.vote)
+        classes, _, shares = _survey(points, rule.p, rule.polar).first(rule.k).vote(rule.vote)
     else:
         places = np.vstack([points.view.grid(REGION_CELLS), points.xy])
         classes, shares = _decide(_lift(places, points, rule), points, rule)
@@ -148,14 +152,14 @@ def draw(points: Points, rule: Rule) -> Scene:
     )
 
 
-def ask(points: Points, rule: Rule, star: Place) -> Answer:
+def ask(points: Points, rule: Rule, star: Place) -> PointAnswer:
     """Classify one place. There must be at least one point."""
     lifted = _lift(np.array([star], float), points, rule)
     (label,), (share,) = _decide(lifted, points, rule)
     if rule.model != "knn":
-        return Answer(int(label), float(share), np.empty(0, int), np.empty((0, 2)))
+        return PointAnswer(int(label), float(share), np.empty(0, int), np.empty((0, 2)))
     found = _nearest(lifted, points, rule.p, rule.polar, rule.k)
     outline = ball(lifted[0], found.distances[0, -1], rule.p)
     if rule.polar:
         outline = from_polar(outline, points.view.centre)
-    return Answer(int(label), float(share), found.rows[0], outline)
+    return PointAnswer(int(label), float(share), found.rows[0], outline)

@@ -1,36 +1,36 @@
-"""Divide vectors into cells of near neighbours by k-means. Any division keeps a search exact."""
+"""The IVF index's coarse quantiser: k-means cells. Any partition keeps a search exact."""
 
 import numpy as np
 
 from digitpad.arrays import Array
 from digitpad.search.blocks import blocks
-from digitpad.search.forms import as_matrix
-from digitpad.search.grid import Grid
+from digitpad.search.encodings import as_matrix
+from digitpad.search.quantizer import ScalarQuantizer
 
 MAX_CELLS = 512
 _LEAST_ROWS_A_CELL = 192
 _SAMPLE_A_CELL = 32
-_ROUNDS = 6
+_ITERATIONS = 6
 _ROWS_AT_ONCE = 1024
 
 
-def assign_cells(vectors: object, rounds: int = _ROUNDS, sample: int = _SAMPLE_A_CELL) -> Array:
+def assign_cells(vectors: object, rounds: int = _ITERATIONS, sample: int = _SAMPLE_A_CELL) -> Array:
     """A cell number for each row, as uint16, from `rounds` of k-means on `sample` rows a cell.
 
     scikit-learn's k-means is not used, because importing it takes longer than this whole job.
     """
     matrix = as_matrix(vectors, "the exemplars")
-    grid = Grid(matrix)
+    quantizer = ScalarQuantizer(matrix)
     count = int(np.clip(len(matrix) // _LEAST_ROWS_A_CELL, 1, MAX_CELLS))
     drawn = np.random.default_rng(0).permutation(len(matrix))[: count * sample]
-    points = np.vstack([grid.round(matrix[drawn[rows]])[0] for rows in blocks(matrix)])
+    points = np.vstack([quantizer.encode(matrix[drawn[rows]])[0] for rows in blocks(matrix)])
     centres = points[:count].astype(np.float32)
     for _ in range(rounds):
         for cell, members in enumerate(members_of(_nearest(points, centres), count)):
             if len(members):
                 centres[cell] = points[members].mean(axis=0, dtype=np.float32)
     return np.concatenate(
-        [_nearest(grid.round(matrix[rows])[0], centres) for rows in blocks(matrix)]
+        [_nearest(quantizer.encode(matrix[rows])[0], centres) for rows in blocks(matrix)]
     )
 
 

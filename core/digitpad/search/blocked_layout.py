@@ -1,9 +1,9 @@
-"""Byte vectors interleaved 32 to a panel, so that one query is measured against 32 at once.
+"""A blocked layout: byte vectors interleaved 32 to a panel, so that SIMD measures 32 at once.
 
     |x - q|^2 = |x|^2 + x.(-2q) + |q|^2
 
 The sum is taken a run of features at a time and only grows, so a panel is left as soon as all of
-its vectors are too far.
+its vectors are too far (early abandoning).
 """
 
 import numpy as np

@@ -1,9 +1,9 @@
-"""The k nearest exemplars found so far for each query, and the order that defines "nearest".
+"""A bounded max-heap of each query's k nearest so far, and the order that defines "nearest".
 
 Exemplars are ordered by distance, then feature values, then label, so the result depends on
 neither the order of the rows nor the order in which a search visits them. Rows that agree in all
-three go by row number. A shortlist is a row of `distances` and of `rows`: a heap with the worst
-entry first, which starts out as infinite distances.
+three go by row number. A heap is one row of `distances` and of `rows`, with the worst
+entry first. It starts out as infinite distances.
 """
 
 import math
@@ -14,7 +14,7 @@ from digitpad.arrays import Array
 from digitpad.jit import inlined_step, step
 
 
-def empty_shortlists(queries: int, k: int) -> tuple[Array, Array]:
+def empty_heaps(queries: int, k: int) -> tuple[Array, Array]:
     distances, rows = np.empty((queries, k)), np.empty((queries, k), np.int64)
     distances.fill(math.inf)  # quicker than np.full, which shows in a lone query's time
     rows.fill(-1)
@@ -39,7 +39,7 @@ def _precedes(
 
 
 @step
-def _replace_worst(
+def _sift_down(
     exemplars: Array, labels: Array, distances: Array, rows: Array, size: int, new: float, row: int
 ) -> None:
     at = 0
@@ -58,19 +58,19 @@ def _replace_worst(
 
 
 @inlined_step
-def offer(
+def heap_push(
     exemplars: Array, labels: Array, distances: Array, rows: Array, new: float, row: int
 ) -> None:
-    """Put an exemplar on one query's shortlist if it belongs there."""
+    """Put an exemplar in one query's heap, if it is nearer than the worst one there."""
     if _precedes(exemplars, labels, new, row, distances[0], rows[0]):
-        _replace_worst(exemplars, labels, distances, rows, len(rows), new, row)
+        _sift_down(exemplars, labels, distances, rows, len(rows), new, row)
 
 
 @step
-def sort_nearest_first(exemplars: Array, labels: Array, distances: Array, rows: Array) -> None:
+def heap_sort(exemplars: Array, labels: Array, distances: Array, rows: Array) -> None:
     """Turn every query's finished heap into a sorted list."""
     for query in range(len(rows)):
         for last in range(rows.shape[1] - 1, 0, -1):
             moved, row = distances[query, last], rows[query, last]
             distances[query, last], rows[query, last] = distances[query, 0], rows[query, 0]
-            _replace_worst(exemplars, labels, distances[query], rows[query], last, moved, row)
+            _sift_down(exemplars, labels, distances[query], rows[query], last, moved, row)

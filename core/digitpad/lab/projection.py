@@ -4,32 +4,31 @@ import numpy as np
 from sklearn.decomposition import PCA
 from sklearn.manifold import smacof
 
-from digitpad.arrays import Array, Packed
+from digitpad.arrays import Array
 from digitpad.bitmap.bits import pack
+from digitpad.datasets.dataset import Dataset
 from digitpad.errors import InputError
 from digitpad.features.metrics import METRICS
 from digitpad.lab.splits import draw
-from digitpad.lab.stages import in_batches, stages
 from digitpad.prediction import Prediction
-from digitpad.progress import Progress, silent
-from digitpad.recognition.exemplars import Exemplars
+from digitpad.progress import Progress, silent, stages
+from digitpad.recognition.feature_index import FeatureIndex, vectors_of
 from digitpad.recognition.settings import Settings
-from digitpad.recognition.space import Space
 
 SHOWN = 1500
 LANDMARKS = 200
 _PLACING_STEPS = 30
 
 
-class Atlas:
-    """`pca` turns the metric's vectors to their widest view; `mds` keeps its distances instead.
+class Projection:
+    """`pca` takes the vectors' first two principal components; `mds` keeps their distances.
 
-    MDS is run on a few landmarks, and everything else is placed by its distances to those.
+    That is landmark MDS: SMACOF lays out a few samples, and the rest are placed by those.
     """
 
     def __init__(
         self,
-        exemplars: Exemplars,
+        exemplars: Dataset,
         settings: Settings,
         method: str = "pca",
         seed: int = 0,
@@ -42,31 +41,31 @@ class Atlas:
         describing, measuring, placing = stages(progress, 1, 1, 6)
         self.settings, self.total = settings, len(exemplars)
         self.exemplars = exemplars.take(draw(exemplars.labels, SHOWN, seed))
-        self._space = Space(self.exemplars, settings, describing)
-        self._landmarks: Space | None = None
+        self._index = FeatureIndex(self.exemplars, settings, describing)
+        self._landmarks: FeatureIndex | None = None
         with np.errstate(invalid="ignore"):  # identical bitmaps have no variance to explain
             self._pca = PCA(2, svd_solver="randomized", random_state=seed)
-            self.xy: Array = self._pca.fit_transform(self._floats(self._space.vectors))
+            self.xy: Array = self._pca.fit_transform(self._floats(self._index.vectors))
         self.axes = tuple(
             f"principal component {number} ({share:.0%} of the variance)"
             for number, share in enumerate(np.nan_to_num(self._pca.explained_variance_ratio_), 1)
         )
         if method == "mds":
             rows = draw(self.exemplars.labels, LANDMARKS, seed)
-            self._landmarks = self._space.take(rows)
-            between = self._distances(self._landmarks.exemplars.packed, measuring)
+            self._landmarks = self._index.take(rows)
+            between = self._distances(self._landmarks.dataset, measuring)
             start = self.xy[rows].astype(np.float64)
             with np.errstate(invalid="ignore"):
                 self._anchors, _ = smacof((between + between.T) / 2, init=start, n_init=1, eps=1e-6)
-            self.xy = self.place(self.exemplars.packed, placing)
+            self.xy = self.place(self._index.dataset, placing)
             self.axes = (f"MDS axis 1, {settings.unit}", f"MDS axis 2, {settings.unit}")
 
-    def place(self, packed: Packed, progress: Progress = silent) -> Array:
-        """Where bitmaps lie on the map: (n, 2)."""
+    def place(self, samples: Dataset, progress: Progress = silent) -> Array:
+        """Where samples lie on the map: shape (n, 2)."""
         if self._landmarks is None:
-            xy: Array = self._pca.transform(self._floats(self._space.transform(packed)))
+            xy: Array = self._pca.transform(self._floats(vectors_of(samples, self.settings)))
             return xy
-        distances = self._distances(packed, progress)
+        distances = self._distances(samples, progress)
         anchors = self._anchors @ [1, 1j]  # complex, so that a place is one number
         places = anchors[np.argsort(distances, axis=1)[:, :3]].mean(axis=1)
         for _ in range(_PLACING_STEPS):
@@ -83,18 +82,17 @@ class Atlas:
     def place_answer(self, prediction: Prediction) -> Array:
         """The drawing's place, and then those of its neighbours."""
         bitmaps = [prediction.bitmap, *(neighbour.bitmap for neighbour in prediction.neighbours)]
-        return self.place(pack(np.array(bitmaps)))
+        return self.place(Dataset.of_bitmaps(pack(np.array(bitmaps))))
 
     def _floats(self, vectors: Array) -> Array:
+        if self.exemplars.features is not None:
+            return vectors.astype(np.float32)
         metric, smoothing = METRICS[self.settings.metric], self.settings.smoothing
         values = np.unpackbits(vectors, axis=1) if metric.on_bits(smoothing) else vectors
         return values * np.float32(metric.step(smoothing))
 
-    def _distances(self, packed: Packed, progress: Progress) -> Array:
-        """From each bitmap to each landmark."""
+    def _distances(self, samples: Dataset, progress: Progress) -> Array:
+        """From each sample to each landmark."""
         assert self._landmarks is not None
-        table = np.empty((len(packed), len(self._landmarks.exemplars)))
-        for batch in in_batches(len(packed), 100, progress):
-            distances, rows = self._landmarks.search(packed[batch], table.shape[1])
-            np.put_along_axis(table[batch], rows, distances, axis=1)
-        return table
+        found = self._landmarks.search(samples, len(self._landmarks), progress)
+        return found.sorted_by(found.rows).distances

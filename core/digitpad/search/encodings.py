@@ -1,4 +1,4 @@
-"""Vectors in the forms that the kernels read: bits, bytes or floats."""
+"""Lossless encodings of vectors that the kernels read: packed bits, bytes or floats."""
 
 from typing import NamedTuple
 
@@ -25,13 +25,22 @@ MAX_MAGNITUDE = 1e150
 SIGN_BIT = np.array(128, np.uint8)
 
 
-class Form(NamedTuple):
-    """The exemplars in one form, with all that a kernel needs to measure and order them."""
+class Encoded(NamedTuple):
+    """The exemplars in one encoding, with all that a kernel needs to measure and order them."""
 
     kind: int
     powers: Array
     exemplars: Array
     labels: Array
+
+
+class Queries(NamedTuple):
+    """Those queries of a batch that share an encoding."""
+
+    which: Array | slice  # their places in the batch
+    values: Array  # as they were given
+    encoded: Array
+    against: Encoded
 
 
 def as_matrix(values: object, name: str) -> Array:
@@ -60,7 +69,7 @@ def as_matrix(values: object, name: str) -> Array:
     return matrix if matrix.dtype == np.float32 else matrix.astype(np.float64, copy=False)
 
 
-def frozen(array: Array) -> Array:
+def read_only(array: Array) -> Array:
     """A contiguous, read-only view: numba would compile again for each other kind of array."""
     if not array.flags.writeable and array.flags.c_contiguous:
         return array
@@ -69,16 +78,16 @@ def frozen(array: Array) -> Array:
     return array
 
 
-class Forms:
+class Encoder:
     """The exemplars as they are, and as bits or bytes where that loses nothing.
 
-    A query takes the compact form if it too loses nothing by it, whatever else is in its batch.
+    A query takes the compact encoding if it too loses nothing by it, whatever else is in its batch.
     """
 
     def __init__(self, vectors: Array, kind: int, p: float, labels: Array, packed: bool) -> None:
-        self._plain = Form(kind, frozen(powers_of(p)), frozen(vectors), frozen(labels))
+        self._plain = Encoded(kind, read_only(powers_of(p)), read_only(vectors), read_only(labels))
         self._packed, self._always_bits = packed, packed or kind == JACCARD
-        self._compact: Form | None = None
+        self._compact: Encoded | None = None
         self.bits: Array | None = None
         in_bytes, for_bits = vectors.dtype.itemsize == 1, kind in (HAMMING, COSINE)
         if self._always_bits or (for_bits and in_bytes and vectors.view(np.uint8).max() <= 1):
@@ -90,8 +99,8 @@ class Forms:
             self._range = (-128, 127) if vectors.dtype == np.int8 else (0, 255)
             self._compact = self._plain._replace(exemplars=self._as_bytes(vectors))
 
-    def encode(self, queries: Array) -> list[tuple[Array | slice, Form, Array]]:
-        """Groups of queries: which ones, the form that suits them, and their values in it."""
+    def encode(self, queries: Array) -> list[Queries]:
+        """The queries in one group, or in two if only some fit the compact encoding."""
         if self._compact is None:
             return [self._plainly(queries, slice(None))]
         same_bytes = self.bits is None and queries.dtype == self._plain.exemplars.dtype
@@ -102,15 +111,15 @@ class Forms:
         groups = [self._compactly(self._compact, queries, fits)] if fits.any() else []
         return groups if fits.all() else [*groups, self._plainly(queries, ~fits)]
 
-    def _plainly(self, queries: Array, which: Array | slice) -> tuple[Array | slice, Form, Array]:
-        return which, self._plain, frozen(queries[which].astype(np.float64))
+    def _plainly(self, queries: Array, which: Array | slice) -> Queries:
+        values = queries[which]
+        return Queries(which, values, read_only(values.astype(np.float64)), self._plain)
 
-    def _compactly(
-        self, form: Form, queries: Array, which: Array | slice
-    ) -> tuple[Array | slice, Form, Array]:
+    def _compactly(self, stored: Encoded, queries: Array, which: Array | slice) -> Queries:
+        values = queries[which]
         if self.bits is None:
-            return which, form, self._as_bytes(queries[which])
-        return which, form, self._as_bits(queries[which]).view(np.int64)
+            return Queries(which, values, self._as_bytes(values), stored)
+        return Queries(which, values, self._as_bits(values).view(np.int64), stored)
 
     def _as_bits(self, matrix: Array) -> Array:
         if not self._packed:
@@ -131,4 +140,4 @@ def padded(matrix: Array) -> Array:
     missing = -matrix.shape[1] % BYTE_RUN
     if missing:
         matrix = np.hstack([matrix, np.zeros((len(matrix), missing), np.uint8)])
-    return frozen(matrix)
+    return read_only(matrix)

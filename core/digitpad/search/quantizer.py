@@ -1,11 +1,11 @@
-"""Vectors rounded to bytes, with a bound on how far the rounding moved them."""
+"""Scalar quantisation: each feature rounded to a byte, with a bound on the rounding error."""
 
 import math
 
 import numpy as np
 
 from digitpad.arrays import Array
-from digitpad.search.forms import SIGN_BIT
+from digitpad.search.encodings import SIGN_BIT
 
 _SAMPLE = 2048
 _OUTLIERS = 0.001
@@ -13,7 +13,7 @@ _FINEST_STEP = 1e-100  # squares of much smaller gaps round to zero in the exact
 _FLOAT_ERROR = 1e-6
 
 
-class Grid:
+class ScalarQuantizer:
     """256 equal steps along every feature, with the features that vary most put first.
 
     Bytes lose nothing. Other values are clipped to the grid's box, which never lengthens a
@@ -35,7 +35,7 @@ class Grid:
             # The lowest value falls on a step: in images it is the background, and most of them.
             self._anchor, self._anchor_step = low, np.rint((255 - (high - low) / self.step) / 2)
 
-    def round(self, vectors: Array) -> tuple[Array, Array]:
+    def encode(self, vectors: Array) -> tuple[Array, Array]:
         """The uint8 vectors, and a bound on each one's error, in steps."""
         ordered = vectors.take(self._columns, axis=1)
         if self._bytes is not None and vectors.dtype == self._bytes:

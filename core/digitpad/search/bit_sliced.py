@@ -1,8 +1,9 @@
-"""Search on bits, stored one plane a pixel so that a query reads only the planes of its own ink.
+"""Exact search on bits by bit-sliced counting: a query reads only the bit planes of its own ink.
 
-A plane holds one pixel of 512 exemplars. Adding up the planes under the query's ink, bit-sliced,
-counts the ink that it shares with all 512 at once, and every distance on bits follows from that
-count. A tile's exemplars have nearly equal amounts of ink, so one threshold serves them all.
+A plane holds one pixel of a tile of 512 exemplars. Adding up the planes under the query's ink with
+carry-save adders counts the ink that it shares with all 512 at once, and every distance on bits
+follows from that count. A tile's exemplars have nearly equal amounts of ink, so one threshold
+serves them all.
 """
 
 import numpy as np
@@ -10,8 +11,9 @@ import numpy as np
 from digitpad.arrays import Array
 from digitpad.jit import inlined_step, lean_kernel, step
 from digitpad.search.distances import from_bit_counts
-from digitpad.search.forms import Form, frozen
-from digitpad.search.shortlist import empty_shortlists, offer, sort_nearest_first
+from digitpad.search.encodings import Queries, read_only
+from digitpad.search.flat import FlatIndex
+from digitpad.search.heap import empty_heaps, heap_push, heap_sort
 from digitpad.search.simd import Lanes, fill, load, lowest_bit, store
 
 _WORDS = 8
@@ -20,7 +22,9 @@ _ADDED_AT_ONCE = 16
 _TILES_BUILT_AT_ONCE = 8
 
 
-class Planes:
+class BitSlicedIndex:
+    """Bit-sliced counting over exemplars of packed bits, shape (n, bytes)."""
+
     def __init__(self, packed: Array) -> None:
         words = packed.view(np.uint64)
         ink = np.bitwise_count(words).sum(axis=1, dtype=np.int64)
@@ -32,17 +36,20 @@ class Planes:
         for first in range(0, tiles, _TILES_BUILT_AT_ONCE):
             some = slice(first, first + _TILES_BUILT_AT_ONCE)
             planes[some, :-1] = _transposed(words[members[some]])
-        self._planes, self._members = frozen(planes.view(np.int64)), frozen(members)
-        self._ink = frozen(ink[members])
+        self._planes, self._members = read_only(planes.view(np.int64)), read_only(members)
+        self._ink = read_only(ink[members])
 
-    def search(self, form: Form, queries: Array, k: int) -> tuple[Array, Array]:
-        distances, rows = empty_shortlists(len(queries), k)
+    def search(self, batch: Queries, k: int, probes: int | None) -> tuple[Array, Array]:
+        stored, queries = batch.against, batch.encoded
+        if queries.dtype != np.int64:  # queries with values other than 0 and 1
+            return FlatIndex().search(batch, k, probes)
+        distances, rows = empty_heaps(len(queries), k)
         inked = np.empty((len(queries), self._planes.shape[1] + _ADDED_AT_ONCE), np.int32)
         counters = np.empty((32, _WORDS), np.int64)
         _search(
-            form.kind,
-            form.exemplars,
-            form.labels,
+            stored.kind,
+            stored.exemplars,
+            stored.labels,
             self._planes,
             self._members,
             self._ink,
@@ -187,5 +194,5 @@ def _search(
                     row = members[tile, 64 * word + bit]
                     found = from_bit_counts(kind, shared, in_query, ink[tile, 64 * word + bit])
                     if row >= 0:
-                        offer(exemplars, labels, distances[query], rows[query], found, row)
-    sort_nearest_first(exemplars, labels, distances, rows)
+                        heap_push(exemplars, labels, distances[query], rows[query], found, row)
+    heap_sort(exemplars, labels, distances, rows)

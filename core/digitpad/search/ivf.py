@@ -1,8 +1,8 @@
-"""Euclidean search that leaves out the cells which cannot hold a neighbour.
+"""An inverted file (IVF) index that triangle-inequality bounds make exact.
 
 An exemplar at distance r from its cell's centre c is at least |q - c| - r from the query q. Each
 cell lists its exemplars from the rim inwards, and is left once that bound passes the k-th distance.
-All this is done on the grid of bytes, with its errors allowed for. Whatever survives is measured
+All this is done on scalar-quantised bytes, allowing for the error. Whatever survives is measured
 and ordered just as in a full scan, so the result is the same, ties included.
 
 The cosine distance is half the squared Euclidean one between unit vectors, and is pruned so too.
@@ -15,12 +15,7 @@ import numpy as np
 
 from digitpad.arrays import Array
 from digitpad.jit import inlined_step, lean_kernel, step
-from digitpad.search.blocks import blocks
-from digitpad.search.cells import members_of
-from digitpad.search.distances import COSINE, SLACK, distance
-from digitpad.search.forms import Form, frozen
-from digitpad.search.grid import Grid
-from digitpad.search.panels import (
+from digitpad.search.blocked_layout import (
     FAR,
     PANEL,
     RUN,
@@ -30,7 +25,12 @@ from digitpad.search.panels import (
     runs_in,
     screen_for_two,
 )
-from digitpad.search.shortlist import empty_shortlists, offer, sort_nearest_first
+from digitpad.search.blocks import blocks
+from digitpad.search.distances import COSINE, SLACK, distance
+from digitpad.search.encodings import Encoded, Queries, read_only
+from digitpad.search.heap import empty_heaps, heap_push, heap_sort
+from digitpad.search.kmeans import assign_cells, members_of
+from digitpad.search.quantizer import ScalarQuantizer
 from digitpad.search.simd import below, fill, load, lowest_bit, smaller, smallest, store
 
 _CELLS_READ_FIRST = 3  # by then the k-th distance is near its final value
@@ -50,9 +50,9 @@ class _Layout(NamedTuple):
 class _Batch(NamedTuple):
     """The state of a search. Each array but the last has a row for each query."""
 
-    queries: Array  # in the form that the exact distance reads
-    errors: Array  # by how many steps the grid can overstate a distance
-    radii: Array  # no neighbour lies farther than this on the grid
+    queries: Array  # in the encoding that the exact distance reads
+    errors: Array  # by how many steps quantisation can overstate a distance
+    radii: Array  # no neighbour lies farther than this, in quantiser steps
     doubled: Array
     norms: Array
     to_centres: Array  # squared distances; FAR once a cell has been read
@@ -71,9 +71,14 @@ def unit_vectors(vectors: Array) -> Array:
     return units
 
 
-class Cells:
-    def __init__(self, vectors: Array, cells: Array) -> None:
-        self._grid = Grid(vectors)
+class IVFIndex:
+    """IVF with triangle-inequality bounds. `cells` may bring a ready result of `assign_cells`."""
+
+    def __init__(self, vectors: Array, cells: Array | None, cosine: bool) -> None:
+        self._cosine = cosine
+        vectors = unit_vectors(vectors) if cosine else vectors
+        cells = assign_cells(vectors) if cells is None else cells
+        self._quantizer = ScalarQuantizer(vectors)
         groups = [rows for rows in members_of(cells) if len(rows)]
         self.count = len(groups)
         # Whole panels, and one more: rows of 512 would all fall in the same few lines of the cache.
@@ -86,7 +91,7 @@ class Cells:
         centres = np.empty((self.count, vectors.shape[1]), np.uint8)
         self._error = 0.0
         for cell, rows in enumerate(groups):
-            points, errors = self._grid.round(vectors[rows])
+            points, errors = self._quantizer.encode(vectors[rows])
             self._error = max(self._error, errors.max())
             centres[cell] = np.rint(points.mean(axis=0, dtype=np.float32))
             gaps = points.astype(np.int32) - centres[cell]
@@ -97,16 +102,16 @@ class Cells:
             members[own].ravel()[: len(rows)] = rows[inwards]
             reach[own] = radii[inwards[::PANEL]]
         panels[starts[-1] :], norms[starts[-1] :] = interleave(centres)
-        self._layout = _Layout(*map(frozen, (panels, norms, members, reach, starts)))
+        self._layout = _Layout(*map(read_only, (panels, norms, members, reach, starts)))
 
-    def search(
-        self, form: Form, queries: Array, values: Array, k: int, probes: int | None
-    ) -> tuple[Array, Array]:
-        """`values` place the `queries` among the cells. With `probes`, read only that many."""
-        distances, rows = empty_shortlists(len(queries), k)
-        points, errors = self._grid.round(values)
+    def search(self, batch: Queries, k: int, probes: int | None) -> tuple[Array, Array]:
+        """With `probes`, read only that many cells."""
+        queries = batch.encoded
+        distances, rows = empty_heaps(len(queries), k)
+        values = unit_vectors(batch.values) if self._cosine else batch.values
+        points, errors = self._quantizer.encode(values)
         count, runs = len(queries), runs_in(points.shape[1])
-        batch = _Batch(
+        state = _Batch(
             queries,
             errors + self._error,
             np.empty(count),
@@ -116,10 +121,10 @@ class Cells:
             distances,
             rows,
             np.empty(PANEL, np.int32),
-            self._grid.step,
+            self._quantizer.step,
         )
         first_cells = min(probes or _CELLS_READ_FIRST, self.count)
-        _search(form, self._layout, batch, points, first_cells, probes is None)
+        _search(batch.against, self._layout, state, points, first_cells, probes is None)
         return distances, rows
 
 
@@ -137,9 +142,9 @@ def _in_reach(layout: _Layout, batch: _Batch, cell: int, panel: int, query: int)
 
 @step
 def _read_panels(
-    form: Form, layout: _Layout, batch: _Batch, cell: int, first: int, end: int, query: int
+    stored: Encoded, layout: _Layout, batch: _Batch, cell: int, first: int, end: int, query: int
 ) -> None:
-    kind, powers, exemplars, labels = form
+    kind, powers, exemplars, labels = stored
     distances, rows = batch.distances[query], batch.rows[query]
     doubled, norms = batch.doubled[query], batch.norms[query]
     for panel in range(first, end):
@@ -155,10 +160,10 @@ def _read_panels(
             if row < 0 or batch.squares[place] >= bound:
                 continue
             if batch.queries.itemsize == 1:
-                found = math.sqrt(batch.squares[place])  # the grid holds bytes as they are
+                found = math.sqrt(batch.squares[place])  # quantising leaves bytes as they are
             else:
                 found = distance(kind, powers, exemplars, row, batch.queries, query, distances[0])
-            offer(exemplars, labels, distances, rows, found, row)
+            heap_push(exemplars, labels, distances, rows, found, row)
             limit = math.sqrt(2 * distances[0]) + _UNIT_ERROR if kind == COSINE else distances[0]
             batch.radii[query] = limit * SLACK / batch.step + batch.errors[query]
             bound = _squared_bound(batch.radii[query])
@@ -188,12 +193,14 @@ def _nearest_unread(to_centres: Array) -> int:
 
 
 @inlined_step
-def _read_for_two(form: Form, layout: _Layout, batch: _Batch, cell: int, a: int, b: int) -> None:
+def _read_for_two(
+    stored: Encoded, layout: _Layout, batch: _Batch, cell: int, a: int, b: int
+) -> None:
     end = layout.starts[cell + 1]
     for panel in range(layout.starts[cell], end):
         wanted_by_a = _in_reach(layout, batch, cell, panel, a)
         if not (wanted_by_a and _in_reach(layout, batch, cell, panel, b)):
-            _read_panels(form, layout, batch, cell, panel, end, a if wanted_by_a else b)
+            _read_panels(stored, layout, batch, cell, panel, end, a if wanted_by_a else b)
             return
         bounds = _squared_bound(batch.radii[a]), _squared_bound(batch.radii[b])
         near = screen_for_two(
@@ -201,12 +208,12 @@ def _read_for_two(form: Form, layout: _Layout, batch: _Batch, cell: int, a: int,
         )
         for which in range(2):
             if near[which]:
-                _read_panels(form, layout, batch, cell, panel, panel + 1, b if which else a)
+                _read_panels(stored, layout, batch, cell, panel, panel + 1, b if which else a)
 
 
 @lean_kernel
 def _search(
-    form: Form, layout: _Layout, batch: _Batch, points: Array, first_cells: int, exact: bool
+    stored: Encoded, layout: _Layout, batch: _Batch, points: Array, first_cells: int, exact: bool
 ) -> None:
     starts = layout.starts
     for query in range(len(points)):
@@ -216,7 +223,7 @@ def _search(
         done = 0
         while done < first_cells or batch.distances[query, 0] == math.inf:
             cell = _nearest_unread(batch.to_centres[query])
-            _read_panels(form, layout, batch, cell, starts[cell], starts[cell + 1], query)
+            _read_panels(stored, layout, batch, cell, starts[cell], starts[cell + 1], query)
             batch.to_centres[query, cell] = FAR
             done += 1
     for cell in range(len(starts) - 1 if exact else 0):  # it stays in the cache for all queries
@@ -227,8 +234,8 @@ def _search(
             if unpaired < 0:
                 unpaired = query
             else:
-                _read_for_two(form, layout, batch, cell, unpaired, query)
+                _read_for_two(stored, layout, batch, cell, unpaired, query)
                 unpaired = -1
         if unpaired >= 0:
-            _read_panels(form, layout, batch, cell, starts[cell], starts[cell + 1], unpaired)
-    sort_nearest_first(form.exemplars, form.labels, batch.distances, batch.rows)
+            _read_panels(stored, layout, batch, cell, starts[cell], starts[cell + 1], unpaired)
+    heap_sort(stored.exemplars, stored.labels, batch.distances, batch.rows)
