@@ -67,7 +67,7 @@ def test_a_round_trip_keeps_everything_and_a_second_import_adds_nothing(format, 
 def test_any_label_survives_a_folder(labels, tmp_path_factory):
     folder = tmp_path_factory.mktemp("labels")
     export_samples(filled(folder / "a.sqlite", labels), folder / "set", "png")
-    assert sorted(open_dataset(folder / "set").whole.labels.tolist()) == sorted(labels)
+    assert sorted(open_dataset(folder / "set").labels.tolist()) == sorted(labels)
 
 
 @pytest.mark.parametrize("format", EXPORT_FORMATS)
@@ -86,7 +86,7 @@ def test_a_class_pools_its_exports_in_one_folder(tmp_path):
     for name in ("bob", "eve"):
         store = filled(tmp_path / f"{name}.sqlite", ["1", "7"])
         export_samples(store, tmp_path / "class" / name, "txt")
-    part = open_dataset(tmp_path / "class").whole
+    part = open_dataset(tmp_path / "class")
     assert part.writers.tolist() == ["bob", "Ada L.", "eve", "Ada L."]
 
 

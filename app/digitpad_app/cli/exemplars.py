@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from digitpad import InputError
 from digitpad.arrays import Ink
-from digitpad.errors import InputError
 from digitpad.store.export_formats import EXPORT_FORMATS
 from digitpad_app.cli.options import Files, Force, Json, examples, one_of, with_consent
 from digitpad_app.cli.output import (
@@ -60,10 +60,10 @@ def teach(
     as_json: Json = False,
 ) -> None:
     """Keep images as exemplars of LABEL. They count from the next answer on."""
+    from digitpad import Recognizer
     from digitpad.ink.suffixes import IMAGE_SUFFIXES
     from digitpad.recognition.batch import map_pages
     from digitpad.recognition.files import find_images
-    from digitpad.recognition.recognizer import Recognizer
     from digitpad.store.samples import StoreError, checked_text
 
     if label.lower().endswith((*IMAGE_SUFFIXES, ".txt")):
@@ -152,7 +152,7 @@ def import_(
     as_json: Json = False,
 ) -> None:
     """Teach every sample of a set that is not taught already."""
-    from digitpad.datasets.open import open_dataset
+    from digitpad import Recognizer, open_dataset
     from digitpad.store.exchange import import_samples
     from digitpad.store.samples import Store
 
@@ -162,6 +162,7 @@ def import_(
         for note in dataset.notes:
             warn(note)
         done = import_samples(Store(), dataset, progress)
+        Recognizer().personal_index()  # caches the vectors now, and not in the next `predict`
     report_damage(done.damaged, as_json)
     if as_json:
         counts = {"added": done.added, "already_there": done.already_there}

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from digitpad.errors import InputError
+from digitpad import InputError
 from digitpad.features.metrics import METRICS, PLAIN_METRICS
 from digitpad.lab.catalogue import EXPERIMENTS, Experiment, prepare, run
 from digitpad.lab.options import BITMAP, FEATURES, LARGEST_K, Options

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from digitpad.errors import InputError
+from digitpad import InputError
 from digitpad_app.cli.display import run_window
 from digitpad_app.cli.options import examples
 

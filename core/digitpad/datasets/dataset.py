@@ -171,11 +171,6 @@ class Dataset:
         """A set with a training and a test part."""
         return replace(cls.join([train, test]), parts=(train, test))
 
-    # Former names, until their last users have moved.
-    @property
-    def whole(self) -> "Dataset":
-        return self
-
     def __len__(self) -> int:
         return len(self.labels)
 

@@ -5,12 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
+from digitpad import Dataset, InputError
 from digitpad.arrays import Array, Bitmap
 from digitpad.bitmap.bits import unpack
-from digitpad.datasets.dataset import Dataset
 from digitpad.datasets.listing import natural_order
 from digitpad.datasets.named import taught_samples
-from digitpad.errors import InputError
 from digitpad.progress import Progress
 from digitpad_app.window.model.engine import Setup
 

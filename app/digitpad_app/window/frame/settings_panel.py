@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QSpinBox,
 )
 
-from digitpad.datasets.dataset import Dataset
+from digitpad import Dataset
 from digitpad.datasets.named import BUILTIN
 from digitpad.features.metrics import METRICS
 from digitpad.recognition.settings import (

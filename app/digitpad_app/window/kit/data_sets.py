@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from digitpad.datasets.dataset import Dataset
+from digitpad import Dataset
 from digitpad.progress import Progress
 from digitpad_app.window.kit.dialogs import choose_file, choose_folder, show_dialog
 from digitpad_app.window.kit.widgets import describe
@@ -29,7 +29,7 @@ class Findings:
 
     @classmethod
     def of(cls, path: Path, whole: bool, progress: Progress) -> "Findings":
-        from digitpad.datasets.open import open_dataset
+        from digitpad import open_dataset
         from digitpad.datasets.sections import Role
 
         dataset = open_dataset(path, progress, only=None if whole else Role.TRAIN)

@@ -7,8 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from digitpad import Dataset, open_dataset
-from digitpad.errors import InputError
+from digitpad import Dataset, InputError, open_dataset
 from digitpad.lab.catalogue import EXPERIMENTS, run_experiment
 from digitpad.lab.report import Report
 from digitpad.lab.study import suits_builtin

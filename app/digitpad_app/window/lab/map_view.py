@@ -7,9 +7,9 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtWidgets import QFrame, QLabel
 
+from digitpad import Prediction
 from digitpad.arrays import Array
 from digitpad.bitmap.bits import unpack
-from digitpad.prediction import Prediction
 from digitpad.store.spreadsheet import Rows
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.pictures import pixmap

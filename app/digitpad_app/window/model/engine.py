@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from digitpad import Dataset, Prediction
 from digitpad.arrays import Ink
-from digitpad.datasets.dataset import Dataset
 from digitpad.ink.strokes import PAD_SIZE, Box, Drawing, Stroke, union
-from digitpad.prediction import Prediction, Verdict
+from digitpad.prediction import Verdict
 from digitpad.progress import Progress, silent
 from digitpad.recognition.exemplars import open_exemplars
 from digitpad.recognition.settings import Settings
 from digitpad.store.samples import Store
 
 if TYPE_CHECKING:
-    from digitpad.recognition.recognizer import Recognizer
+    from digitpad import Recognizer
 
 _TWO_SEVENS = Drawing(
     tuple(Stroke(((x, 120, 1), (x + 160, 120, 1), (x + 50, 360, 1))) for x in (100, 360))
@@ -73,7 +73,7 @@ class Setup:
     store: Store
 
     def recognizer(self) -> "Recognizer":
-        from digitpad.recognition.recognizer import Recognizer
+        from digitpad import Recognizer
 
         return Recognizer.of(self.settings, train=self.train, store=self.store)
 

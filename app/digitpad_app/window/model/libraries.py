@@ -16,10 +16,10 @@ LAB: Modules = (
     *ENGINE,
     *PLOTS,
     "digitpad.lab.projection",
-    "digitpad.lab.descriptors",
     "digitpad.lab.encoding",
     "digitpad.lab.models",
     "digitpad.lab.playground.scene",
+    "sklearn.cluster",
     "sklearn.datasets",
 )
 

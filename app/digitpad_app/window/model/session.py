@@ -9,11 +9,9 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from digitpad.datasets.dataset import Dataset
+from digitpad import Dataset, InputError, Prediction
 from digitpad.datasets.named import BUILTIN
-from digitpad.errors import InputError
 from digitpad.ink.strokes import Drawing, Stroke
-from digitpad.prediction import Prediction
 from digitpad.progress import Progress
 from digitpad.recognition.exemplars import open_exemplars
 from digitpad.recognition.settings import BEST_ACCURACY, Settings
