@@ -1,0 +1,125 @@
+"""From a lattice of rules to cells: is it a table, where are its borders, and what is merged?"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from digitpad.arrays import Array
+from digitpad.tables.grid import Grid
+from digitpad.tables.lattice import MIN_CELL, Lattice, find_lattices
+
+MIN_OPEN_CELL = 0.55
+"""Rules that stick out by this share of a cell hold cells whose outer border is missing."""
+MAX_SQUARES = 600
+
+
+def find_tables(candidates: Lattice) -> Iterator[Grid]:
+    """The tables among candidate rules, in the flat view."""
+    yield from filter(None, map(_to_grid, find_lattices(candidates)))
+
+
+def _to_grid(lattice: Lattice) -> Grid | None:
+    """The lattice's cells in the flat view, if it is a table."""
+    if not _is_well_drawn(lattice):
+        return None
+    sides = np.array([_overhangs(lattice), _overhangs(lattice.T)])
+    if _is_squared_paper(lattice, sides):
+        return None
+    corners = np.stack([lattice.x, lattice.y], axis=-1)
+    padding = np.zeros((2, 2), int)
+    for axis, widths, overhangs in zip(
+        (1, 0), (lattice.widths, lattice.T.widths), sides, strict=True
+    ):
+        padding[axis] = overhangs >= max(MIN_OPEN_CELL * np.median(widths), MIN_CELL)
+        corners = np.pad(corners, padding[axis] * np.eye(3, dtype=int)[:, [axis]], mode="edge")
+        outermost = np.moveaxis(corners, axis, 0)[..., 1 - axis]
+        outermost[[0, -1]] += (padding[axis] * overhangs * (-1, 1))[:, None]
+    rows, columns = np.subtract(corners.shape[:2], 1)
+    if columns == 1 and (rows < 3 or padding[1].any()):
+        return None
+    if len(lattice.upright) == 2 and padding[1].any():
+        return None  # Lined paper with two margins.
+    return Grid(corners, _anchors(lattice, padding))
+
+
+def _is_well_drawn(lattice: Lattice) -> bool:
+    """Writing forms a few rough cells by chance, so the fewer the cells, the more is asked."""
+    cells = len(lattice.widths) * len(lattice.T.widths)
+    if cells < 2:
+        return False
+    leeway = min(cells / 12, 1)
+    size = min(np.median(lattice.widths), np.median(lattice.T.widths))
+    drawn = min(np.quantile(side.edges.mean(axis=1), leeway / 2) for side in (lattice, lattice.T))
+    even = min(
+        side.level.evenness(side.x[:, 0], side.x[:, -1]).mean() for side in (lattice, lattice.T)
+    )
+    return bool(
+        even >= 0.85 - 0.3 * leeway
+        and size >= 20 - 8 * leeway
+        and drawn >= 0.95 - 0.25 * leeway
+        and lattice.joints.mean() >= 0.9 - 0.2 * leeway
+    )
+
+
+def _overhangs(lattice: Lattice) -> list[int]:
+    """How far most level rules go on past the first and the last upright one."""
+    length = lattice.level.drawn.shape[1]
+    result = []
+    for side, step in ((0, -1), (-1, 1)):
+        x = (lattice.x[:, [side]].astype(int) + step * np.arange(length)).clip(-1, length)
+        share = np.take_along_axis(np.pad(lattice.level.drawn, ((0, 0), (0, 1))), x, 1).mean(axis=0)
+        gutter = np.convolve(share, np.ones(MIN_CELL) / MIN_CELL)[MIN_CELL - 1 :] < 0.15
+        result.append(int(np.cumsum(share[: gutter.argmax() + 1] - 0.45).argmax()))
+    return result
+
+
+def _is_squared_paper(lattice: Lattice, overhangs: Array) -> bool:
+    """Equal squares that have no border around them, or are more than a table would have."""
+    sides = np.concatenate([lattice.widths, lattice.T.widths])
+    low, middle, high = np.quantile(sides, [0.15, 0.5, 0.85])
+    squares = len(lattice.widths) * len(lattice.T.widths)
+    unbounded = (overhangs > max(0.1 * middle, 5)).sum() >= 3
+    return bool(high < 1.3 * low and ((unbounded and squares >= 16) or squares > MAX_SQUARES))
+
+
+def _missing_walls(lattice: Lattice) -> Array:
+    """Shape (inner level rules, columns): True where a merged cell lies across the rule.
+
+    A gap in the middle of a rule is a break, unless its neighbours have the same gap.
+    A rule that stops cleanly before the table's side leaves a merged cell.
+    """
+    rules, start, stop = lattice.level, lattice.x[:, :-1], lattice.x[:, 1:]
+    edges, end = lattice.edges[1:-1], np.minimum((stop - start) / 4, 2 * MIN_CELL)
+    bare = (edges < 0.5) & (rules.blankness(start, stop)[1:-1] > 0.35)
+    # A heading may lie where the wall would be, but it leaves both ends free.
+    ends = np.maximum(rules.coverage(start, start + end), rules.coverage(stop - end, stop))[1:-1]
+    headed = (ends < 0.7) & (rules.blankness(start, stop)[1:-1] > 0.1)
+    absent = bare | (headed & (np.median(edges, axis=1, keepdims=True) > 0.8))
+    missing = np.zeros(edges.shape, bool)
+    for order in (slice(None), slice(None, None, -1)):
+        run = np.logical_and.accumulate(absent[:, order], axis=1)
+        following = np.take_along_axis(edges[:, order], run.argmin(axis=1)[:, None], axis=1)
+        missing[:, order] |= run & (following > 0.6)
+    return np.asarray(missing | (absent.all(axis=0) & (len(edges) >= 2)))
+
+
+def _anchors(lattice: Lattice, padding: Array) -> Array:
+    """Each position's merged cell: the largest rectangle from its top left with no wall inside."""
+    open_below = np.pad(_missing_walls(lattice), padding)
+    open_right = np.pad(_missing_walls(lattice.T).T, padding)
+    rows, columns = len(open_right), open_below.shape[1]
+    anchors = np.moveaxis(np.indices((rows, columns)), 0, -1)
+    for row, column in np.ndindex(rows, columns) if open_below.any() or open_right.any() else ():
+        if tuple(anchors[row, column]) != (row, column):
+            continue
+        right, bottom = column + 1, row + 1
+        while right < columns and open_right[row, right - 1] and anchors[row, right, 0] == row:
+            right += 1
+        while (
+            bottom < rows
+            and open_below[bottom - 1, column:right].all()
+            and open_right[bottom, column : right - 1].all()
+        ):
+            bottom += 1
+        anchors[row:bottom, column:right] = row, column
+    return anchors

@@ -1,0 +1,171 @@
+"""Candidate rules in a flat view, each followed from one side of it to the other."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from digitpad.arrays import Array
+from digitpad.tables.ridges import Pixels, find_ridges
+
+MIN_STROKE = 9
+MIN_SEED = 30
+SAME_RULE = 5
+ON_PATH = 2
+MAX_SLOPE = 0.12
+REACH = 5
+BLANK = 0.15
+FADE = 0.25
+"""Where a rule has less than this share of its usual contrast, it has ended."""
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Level rules from top to bottom, or upright ones in the transposed view."""
+
+    paths: Array
+    """Shape (n, length): where each rule lies, or would lie if it went on."""
+    contrast: Array
+    """Shape (n, length): how dark it is there; 0 where it is missing."""
+    blank: Array
+    """Shape (n, length): True on bare paper, where not even a shadow's edge could hide it."""
+
+    def __len__(self) -> int:
+        return len(self.paths)
+
+    def __getitem__(self, chosen: Array) -> "Rules":
+        return Rules(self.paths[chosen], self.contrast[chosen], self.blank[chosen])
+
+    @cached_property
+    def drawn(self) -> Array:
+        """Shape (n, length): True where the rule has ink."""
+        return self.contrast > 0
+
+    @cached_property
+    def _drawn_totals(self) -> Array:
+        return _totals(self.drawn)
+
+    def coverage(self, start: Array, stop: Array) -> Array:
+        """The share that is drawn of each stretch; `start` and `stop` have a row for each rule."""
+        return _mean(self._drawn_totals, start, stop)
+
+    def blankness(self, start: Array, stop: Array) -> Array:
+        """The share of each stretch that is bare paper."""
+        return _mean(_totals(self.blank), start, stop)
+
+    def strength(self, start: Array, stop: Array) -> Array:
+        """The mean contrast of what is drawn of each stretch."""
+        mean = _mean(_totals(self.contrast), start, stop)
+        return np.asarray(mean / np.maximum(self.coverage(start, stop), 1e-6))
+
+    def contrast_at(self, at: Array) -> Array:
+        """The contrast at some places on each rule; `at` has shape (n, ...)."""
+        rule = np.arange(len(self)).reshape(-1, *[1] * (at.ndim - 1))
+        return np.asarray(self.contrast[rule, at.astype(int).clip(0, self.paths.shape[1] - 1)])
+
+    def evenness(self, start: Array, stop: Array) -> Array:
+        """The share of each rule's stretch that has about the same contrast, as print has."""
+        samples = self.contrast_at(np.linspace(start, stop, 64, axis=1))
+        usual = np.median(samples, axis=1, keepdims=True)
+        return np.asarray(((samples > usual / 1.5) & (samples < usual * 1.5)).mean(axis=1))
+
+    def reaches(self, at: Array, within: int = REACH) -> Array:
+        """Whether each rule has ink near each of its places."""
+        return self.coverage(at - within, at + within + 1) > 0
+
+
+def _totals(values: Array) -> Array:
+    """Prefix sums along each row, which give any stretch's mean in one step."""
+    totals = np.zeros((len(values), values.shape[1] + 1), np.float32)
+    np.cumsum(values, axis=1, dtype=np.float32, out=totals[:, 1:])
+    return totals
+
+
+def _mean(totals: Array, start: Array, stop: Array) -> Array:
+    rule, last = np.arange(len(totals))[:, None], totals.shape[1] - 1
+    start, stop = (np.minimum(np.maximum(end, 0), last).astype(int) for end in (start, stop))
+    return np.asarray((totals[rule, stop] - totals[rule, start]) / np.maximum(stop - start, 1))
+
+
+def crossings(level: Rules, upright: Rules) -> tuple[Array, Array]:
+    """The x and y at which the paths cross, each of shape (level rules, upright rules)."""
+    row, column = np.ogrid[: len(level), : len(upright)]
+    y = level.paths[:, [level.paths.shape[1] // 2]]
+    for _ in range(2):
+        x = upright.paths[column, np.rint(y).astype(int)]
+        y = level.paths[row, np.rint(x).astype(int)]
+    return x, y
+
+
+def find_rules(flat: Array, inside: Array) -> tuple[Rules, Rules]:
+    """The level and the upright rules of a flat view of density, where it is `inside`."""
+    opened = _open(flat), _open(cv2.transpose(flat))
+    level = find_ridges(opened[0]) * inside
+    upright = find_ridges(opened[1]) * cv2.transpose(inside.view(np.uint8))
+    return _trace(opened[0], level, upright), _trace(opened[1], upright, level)
+
+
+def _open(flat: Array) -> Array:
+    """A morphological opening along the rules takes away writing and the rules that cross them."""
+    smooth = cv2.GaussianBlur(flat, (7, 3), 1.3, sigmaY=0.8)
+    opened = cv2.morphologyEx(smooth, cv2.MORPH_OPEN, np.ones((1, MIN_STROKE), np.uint8))
+    return cv2.blur(opened, (5, 1))
+
+
+def _trace(opened: Array, ridges: Array, crossing: Array) -> Rules:
+    """Start a path at each ridge that is long or touches a crossing rule, and measure along it."""
+    pixels = Pixels.of(ridges)
+    count = np.bincount(pixels.label)
+    x, y, contrast = (
+        np.bincount(pixels.label, values) / count
+        for values in (pixels.x, pixels.y, ridges[pixels.y, pixels.x])
+    )
+    longest = np.argsort(-count, kind="stable")
+    paths, seeds = _link(pixels, longest[count[longest] >= MIN_SEED], ridges.shape[1])
+
+    touches = np.bincount(pixels.label, _near_long_ridges(crossing)[pixels.x, pixels.y]) > 0
+    short = longest[(touches & (count >= MIN_STROKE) & (count < MIN_SEED))[longest]]
+    short = short[(np.abs(paths[:, x[short].astype(int)] - y[short]) > ON_PATH).all(axis=0)]
+    short = short[np.unique(y[short] // (ON_PATH + 1), return_index=True)[1]]
+    paths = np.vstack([paths, np.broadcast_to(y[short, None], (len(short), paths.shape[1]))])
+    usual = contrast[np.append(seeds, short), None]
+
+    at = np.rint(paths).astype(np.int32) * paths.shape[1] + np.arange(paths.shape[1])
+    across = np.ones((2 * ON_PATH + 1, 1), np.uint8)
+    found = cv2.dilate(ridges, across).take(at)
+    blank = cv2.morphologyEx(opened, cv2.MORPH_GRADIENT, across).take(at) < BLANK * usual
+    return Rules(paths, found * (found >= FADE * usual), blank)[np.argsort(paths.mean(axis=1))]
+
+
+def _near_long_ridges(ridges: Array) -> Array:
+    wide = cv2.dilate((ridges > 0).view(np.uint8), np.ones((2 * REACH + 1, 1), np.uint8))
+    return cv2.morphologyEx(wide, cv2.MORPH_OPEN, np.ones((1, MIN_SEED + 1), np.uint8))
+
+
+def _link(pixels: Pixels, labels: Array, length: int) -> tuple[Array, Array]:
+    """Link level ridges that continue each other, in the order given, across gaps of any length.
+
+    Returns the paths, and the ridge that each began with.
+    """
+    along = np.arange(length)
+    paths, known = np.empty((len(labels), length)), np.zeros((len(labels), length), bool)
+    seeds: list[int] = []
+    order = np.argsort(pixels.label.astype(np.int64) * length + pixels.x)
+    bounds = np.append(0, np.bincount(pixels.label).cumsum())
+    for label in labels:
+        # The last few pixels bend towards whatever the ridge runs into.
+        own = order[bounds[label] + REACH : bounds[label + 1] - REACH]
+        x, y = pixels.x[own], pixels.y[own]
+        if np.ptp(y) > 1 + MAX_SLOPE * (x[-1] - x[0]):
+            continue
+        probes = [0, len(x) // 2, -1]
+        distances = np.abs(paths[: len(seeds), x[probes]] - y[probes]).min(axis=1)
+        rule = int(distances.argmin()) if seeds else 0
+        if not seeds or distances[rule] > SAME_RULE:
+            rule = len(seeds)
+            seeds.append(label)
+        new = ~known[rule, x]
+        paths[rule, x[new]], known[rule, x] = y[new], True
+        paths[rule] = np.interp(along, along[known[rule]], paths[rule, known[rule]])
+    return paths[: len(seeds)], np.array(seeds, int)
