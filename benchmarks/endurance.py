@@ -15,7 +15,6 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from digitpad_app.window.model import heap
 from timing.probes.memory import peak_megabytes, resting_megabytes
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
@@ -57,7 +56,6 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     faulthandler.enable()
-    heap.share_between_threads()
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     application = QApplication([])
     application.setQuitOnLastWindowClosed(False)

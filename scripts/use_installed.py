@@ -36,7 +36,7 @@ def wait_until(condition):
 
 
 window.opener.open([Path("seven.png")])
-wait_until(lambda: window.windowTitle() == "7 - digitpad" and window.draw.view.votes)
+wait_until(lambda: window.windowTitle() == "7 - digitpad")
 for page in PAGES:
     window.pages.turn_to(page)
     wait_until(lambda page=page: page in window.pages.widgets)

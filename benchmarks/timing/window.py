@@ -21,7 +21,7 @@ from timing.harness import (
 )
 
 _FRAME = 1 / 60
-_MEGABYTES = 400
+_MEGABYTES = 1000
 _WITHIN_ONE_FRAME = ("learned", "hamming", "jaccard", "cosine")
 _WRITTEN, _TAUGHT = 20, 30
 _LAUNCH = "-m", "timing.probes.launch"

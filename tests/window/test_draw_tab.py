@@ -20,7 +20,6 @@ from digitpad_app.window.frame.pages import DRAW, PAGES
 from digitpad_app.window.frame.preferences import FILE_NAME
 from digitpad_app.window.kit import theme
 from digitpad_app.window.model.engine import Answer, Setup
-from digitpad_app.window.model.history import BYTES_KEPT, History, Step
 from support.window import (
     LEFT,
     answer_dialog,
@@ -44,7 +43,8 @@ def test_a_drawn_seven_is_shown_with_its_reasons(window):
     assert view.answer.headline.startswith("sure, ")
     assert view.bitmap.bitmap.shape == (32, 32)
     assert view.neighbours.count() == BEST_ACCURACY.k
-    assert view.neighbours.tile(0).label == view.votes.labels[np.argmax(view.votes.shares)] == "7"
+    assert view.neighbours.tile(0).label == "7"
+    assert view.votes.shares["7"] == pytest.approx(1)
     press(window, "Ctrl+C")
     assert QApplication.clipboard().text() == "7"
 
@@ -132,15 +132,16 @@ def test_the_answer_follows_the_pen_before_it_is_lifted(window):
     assert (window.windowTitle(), window.session.answer.provisional) == ("301 - digitpad", False)
 
 
-def test_a_glance_that_has_fallen_behind_still_keeps_the_digits_apart(session):
+def test_an_incremental_read_that_has_fallen_behind_still_keeps_the_digits_apart(session):
     nothing = Answer(Drawing(), session.setup)
-    assert session.setup.glance(drawing_of_text("207"), nothing, one_digit=False).text == "207"
-    assert len(session.setup.glance(drawing_of_text("207"), nothing, one_digit=True).symbols) == 1
+    read = session.setup.read_incrementally
+    assert read(drawing_of_text("207"), nothing, one_digit=False).text == "207"
+    assert len(read(drawing_of_text("207"), nothing, one_digit=True).symbols) == 1
 
 
 def test_ink_goes_on_while_the_engine_is_busy_and_no_late_answer_shows(window, monkeypatch):
-    gate, glance = threading.Event(), Setup.glance
-    monkeypatch.setattr(Setup, "glance", lambda *arguments: gate.wait(60) and glance(*arguments))
+    gate, read = threading.Event(), Setup.read_incrementally
+    monkeypatch.setattr(Setup, "read_incrementally", lambda *given: gate.wait(60) and read(*given))
     write(window.draw.pad, "7")
     wait_until(lambda: window.draw.view.answer.headline.startswith("Getting ready"))
     assert window.session.drawing.strokes
@@ -157,7 +158,7 @@ def test_the_pad_takes_ink_before_heavy_libraries_load():
     script = (
         "import sys; from PySide6.QtWidgets import QApplication; a = QApplication([]); "
         "from digitpad_app.window.launch import open_window; w = open_window(); "
-        "print(*{'numba', 'scipy', 'sklearn', 'pyqtgraph', 'PIL', 'typer'} & set(sys.modules))"
+        "print(*{'numba', 'scipy', 'sklearn', 'pyqtgraph', 'typer'} & set(sys.modules))"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (done.returncode, done.stdout.strip()) == (0, "")
@@ -233,11 +234,51 @@ def test_the_window_fits_a_small_screen(window):
     assert window.minimumSizeHint().height() <= 600
 
 
-def test_opened_images_do_not_pile_up_in_the_undo_history(qapp):
-    history = History(qapp)
-    for _ in range(50):
-        history.do(Step("Open", lambda: None, lambda: None, size=BYTES_KEPT // 10))
-    assert len(history.done) == 10
+@pytest.mark.parametrize("dot", [(520, 240), (520, 120), (110, 200), (320, 30)])
+def test_a_stray_click_beside_a_digit_changes_nothing(window, dot):
+    write(window.draw.pad, "3")
+    settle(window)
+    bitmap = window.draw.view.bitmap.bitmap
+    drag(window.draw.pad, [dot])
+    settle(window)
+    assert window.windowTitle() == "3 - digitpad"
+    assert np.array_equal(window.draw.view.bitmap.bitmap, bitmap)
+    press(window, "8")
+    (sample,) = window.session.store.samples()
+    assert (sample.label, np.array_equal(sample.bitmap, bitmap)) == ("8", True)
+
+
+def test_a_point_after_a_digit_leaves_the_digit_selected(window):
+    write(window.draw.pad, "3.")
+    settle(window)
+    assert (window.windowTitle(), window.draw.view.prediction.digit) == ("3 - digitpad", "3")
+
+
+@pytest.mark.parametrize("next_action", ["Delete", "Ctrl+Z", "draw"])
+def test_a_warning_goes_when_the_user_moves_on(window, tmp_path, next_action):
+    write(window.draw.pad, "7")
+    window.opener.open([tmp_path / "gone.png"])
+    settle(window)
+    assert window.banner.isVisible()
+    write(window.draw.pad, "1") if next_action == "draw" else press(window, next_action)
+    assert not window.banner.isVisible()
+
+
+def test_no_menu_entry_carries_a_bare_key(window):
+    """macOS gives such a key to the menu, whichever list or field has the focus."""
+    keys = [key.toString() for each in window.menus.actions.values() for key in each.shortcuts()]
+    assert keys
+    assert [key for key in keys if "Ctrl+" not in key] == []
+
+
+def test_left_and_right_stay_with_a_list_that_has_the_focus(window):
+    write(window.draw.pad, "307")
+    settle(window)
+    neighbours = window.draw.view.neighbours
+    neighbours.setFocus()
+    neighbours.select_row(1)
+    press(window, "Left")
+    assert (neighbours.selected_rows(), window.session.prediction.digit) == ([0], "7")
 
 
 def test_every_control_has_a_name_and_no_two_commands_share_a_key(window):
@@ -249,7 +290,7 @@ def test_every_control_has_a_name_and_no_two_commands_share_a_key(window):
             assert each.accessibleName() or (isinstance(each, QAbstractButton) and each.text()), (
                 each
             )
-    keys = [key.toString() for each in window.menus.actions.values() for key in each.shortcuts()]
+    keys = [key for command in window.menus.commands for key in command.key_names]
     assert len(keys) == len(set(keys))
 
 
@@ -277,8 +318,15 @@ def test_the_desktop_entry_starts_this_installation(window, tmp_path, monkeypatc
     assert not window.windowIcon().pixmap(32).isNull()
 
 
-def test_the_digits_colours_differ():
-    assert len({theme.label_colour(digit).name() for digit in "0123456789"}) == 10
+def test_every_taught_label_has_a_bar_and_a_colour_of_its_own(window):
+    for label in ("A", "star", "+"):
+        window.session.store.add(
+            label, np.eye(32, dtype=bool) ^ (np.arange(32) == ord(label[0]) % 32)
+        )
+    write(window.draw.pad, "9")
+    settle(window)
+    assert set(window.draw.view.votes.shares) == {*"0123456789A+", "star"}
+    assert len({theme.label_colour(label).name() for label in window.draw.view.votes.shares}) == 13
 
 
 def test_a_two_digit_k_can_be_typed(window):

@@ -50,8 +50,8 @@ def test_an_image_comes_by_menu_drop_and_paste(window, tmp_path):
     press(window, "Ctrl+V")
     QApplication.clipboard().clear()
     assert window.windowTitle() == "6 - digitpad"
-    window.menus.recent.aboutToShow.emit()
-    window.menus.recent.actions()[1].trigger()
+    window.opener.recent.aboutToShow.emit()
+    window.opener.recent.actions()[1].trigger()
     settle(window)
     assert window.windowTitle() == "3 - digitpad"
 
@@ -92,7 +92,7 @@ def test_every_page_of_a_file_can_be_reached(window, tmp_path):
 
 
 def test_the_drawing_and_its_bitmap_are_saved(window, tmp_path):
-    window.set_theme("dark")
+    window.appearance.set_theme("dark")
     write(window.draw.pad, "5")
     settle(window)
     for keys, name in (("Ctrl+S", "five.png"), ("Ctrl+Shift+S", "five.txt")):

@@ -105,7 +105,7 @@ def test_a_stroke_reported_as_tablet_and_mouse_is_one_stroke(pad, session, order
         send_tablet(pad, *next(tablet)) if device == "T" else send_mouse(pad, *next(mouse))
     (stroke,) = session.drawing.strokes
     assert stroke.points == tuple((x, y, 0.5) for x, y in LINE)
-    assert len(session.history.done) == 1
+    assert session.history.index() == 1
 
 
 def test_a_finger_draws(pad, session):

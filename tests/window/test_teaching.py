@@ -111,6 +111,16 @@ def test_a_damaged_store_is_named_and_left_alone(open_window, home):
     assert (home / FILE_NAME).read_bytes() == b"not a database" * 99
 
 
+def test_the_warning_of_a_damaged_store_lasts_as_long_as_the_damage(open_window, home):
+    (home / FILE_NAME).write_bytes(b"not a database" * 99)
+    window = open_window()
+    write(window.draw.pad, "7")
+    settle(window)
+    assert window.banner.isVisible()
+    (home / FILE_NAME).unlink()
+    wait_until(lambda: not window.banner.isVisible(), 10)
+
+
 def test_a_guided_round_records_the_writer_and_measures_the_gain(window):
     press(window, "Ctrl+G")
     open_dialog(window).findChild(QLineEdit).setText("Ada")

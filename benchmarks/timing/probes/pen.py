@@ -17,7 +17,7 @@ application = QApplication([])
 window = open_window()
 window.resize(1280, 700)  # the off-screen platform's screen is smaller than any real one
 hand, session = Hand(window), window.session
-hand.scribble_until(lambda: hand.answer_waits and window.draw.view.votes)
+hand.scribble_until(lambda: hand.answer_waits)
 hand.finish()
 
 settings, changed = Settings(MAX_K, sys.argv[1]), time.perf_counter()

@@ -19,7 +19,7 @@ for page in (page for page in PAGES if page is not FOLDER):
     started = time.perf_counter()
     window.pages.turn_to(page)
     application.processEvents()
-    while not window.draw.view.votes or any(each.busy for each in window.findChildren(Worker)):
+    while window.session.waiting or any(each.busy for each in window.findChildren(Worker)):
         time.sleep(0.005)
         application.processEvents()
     seconds = time.perf_counter() - started

@@ -10,21 +10,15 @@ from digitpad.ink.strokes import PAD_SIZE, Box, Drawing, Stroke, backdrop_box, b
 
 _MOST_ZOOM = 2.0
 
-_last_traced: tuple[Drawing, Image.Image] | None = None
-
 
 def rasterise(drawing: Drawing) -> Ink:
     """An image that nobody has drawn on keeps its own pixels, so it reads as its file does."""
-    global _last_traced
     if drawing.backdrop is not None and not drawing.strokes:
         return drawing.backdrop
-    # While the pen moves, only its newest ink is traced.
-    last, zoom = _last_traced, _zoom(drawing)
-    added = drawing.added_since(last[0]) if last else None
-    image = last[1].copy() if last and added is not None else _ground(drawing.backdrop, zoom)
-    for stroke in drawing.strokes if added is None else added:
+    zoom = _zoom(drawing)
+    image = _ground(drawing.backdrop, zoom)
+    for stroke in drawing.strokes:
         _trace(image, stroke, zoom)
-    _last_traced = drawing, image
     return np.asarray(image)
 
 

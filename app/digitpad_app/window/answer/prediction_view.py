@@ -1,7 +1,6 @@
 """A prediction with all its reasons: bitmap, answer, votes and neighbours."""
 
 from html import escape
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
@@ -11,6 +10,7 @@ from digitpad.prediction import Neighbour, Prediction, Verdict
 from digitpad_app.window.answer.bitmap_view import ONLY_DRAWING, ONLY_NEIGHBOUR, BitmapView
 from digitpad_app.window.answer.card import AnswerView, verdict_words
 from digitpad_app.window.answer.neighbours import NeighboursView
+from digitpad_app.window.answer.votes import VotesChart
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.widgets import (
     STRETCH,
@@ -21,13 +21,8 @@ from digitpad_app.window.kit.widgets import (
     label,
     row,
 )
-from digitpad_app.window.model import libraries
 from digitpad_app.window.model.engine import Answer, shown_digit
-from digitpad_app.window.model.tasks import Worker
 from digitpad_app.wording import plural
-
-if TYPE_CHECKING:
-    from digitpad_app.window.answer.votes import VotesChart
 
 _EXEMPLARS_HELP = (
     "An exemplar is a stored example with its label. The k nearest to the drawing vote, "
@@ -42,7 +37,8 @@ class PredictionView(QWidget):
         self.bitmap = BitmapView()
         self.answer = AnswerView()
         self.answer.setFixedHeight(self.bitmap.height())
-        self.votes: VotesChart | None = None
+        self.votes = VotesChart()
+        self.answer.setLayout(column(self.votes))
         self.neighbours = NeighboursView()
         self.neighbours.chosen.connect(self._show_overlay)
         self.unit = flexible(label(muted=True))
@@ -61,23 +57,9 @@ class PredictionView(QWidget):
         layout.addWidget(self.neighbours, 1)
         layout.addWidget(self.note)
         self.setLayout(layout)
-        self._importer = Worker(self)
-
-    def load_chart(self) -> None:
-        """pyqtgraph takes as long to import as Qt, so the chart comes when it is ready."""
-        if not self.votes and not self._importer.busy:
-            self._importer.run(lambda _: libraries.load(libraries.PLOTS), self._add_chart)
-
-    def _add_chart(self, _: object) -> None:
-        from digitpad_app.window.answer.votes import VotesChart
-
-        self.votes = VotesChart()
-        self.answer.setLayout(column(self.votes))
-        self.votes.show_votes(self.prediction.votes if self.prediction else {})
 
     def show_prediction(self, prediction: Prediction | None, unit: str) -> None:
         """`unit` is that of the settings which made the prediction."""
-        self.load_chart()
         self._show_reasons(prediction, unit)
         if prediction is None:
             self.answer.show_answer("", "")
@@ -115,8 +97,7 @@ class PredictionView(QWidget):
         self.neighbours.show_neighbours(neighbours, unit)
         if not self.neighbours.selected_rows():
             self._show_overlay(None)
-        if self.votes:
-            self.votes.show_votes(prediction.votes if prediction else {})
+        self.votes.show_votes(prediction.votes if prediction else {})
 
     def _show_overlay(self, neighbour: Neighbour | None) -> None:
         prediction = self.prediction

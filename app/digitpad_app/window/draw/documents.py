@@ -7,13 +7,14 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
 from digitpad.arrays import Array
+from digitpad.ink.raster import drawing_of
+from digitpad.ink.sources import page_count, page_ink, to_ink
 from digitpad.ink.strokes import PAD_SIZE, Drawing
 from digitpad.ink.text_bitmap import format_bitmap, parse_bitmap
-from digitpad.progress import Progress
 from digitpad_app.window.draw.pad import paint_drawing
 from digitpad_app.window.kit.dialogs import choose_target
 from digitpad_app.window.kit.pictures import pixels_of, png_of
@@ -24,48 +25,47 @@ _PNG_SCALE = 2
 
 
 @dataclass(frozen=True)
-class Page:
+class Origin:
     """Where the pad's image came from."""
 
     name: str
     path: Path | None = None
-    number: int = 0
-    count: int = 1
+    page: int = 0
+    pages: int = 1
 
 
 class Documents(QObject):
     opened = Signal(object)
-    """The `Page` that has just been read."""
+    """The `Origin` that has just been read."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
-        self._pages: WeakKeyDictionary[Drawing, Page] = WeakKeyDictionary()
+        self._origins: WeakKeyDictionary[Drawing, Origin] = WeakKeyDictionary()
         self.loader = Worker(self)
         self.loader.failed.connect(session.warned)
 
     @property
-    def page(self) -> Page | None:
+    def origin(self) -> Origin | None:
         """Of the image that is on the pad now, also after undo."""
         backdrop = self._session.drawing.backdrop
         if backdrop is None:
-            return self._pages.get(self._session.drawing)
-        return next((page for each, page in self._pages.items() if each.backdrop is backdrop), None)
+            return self._origins.get(self._session.drawing)
+        return next((o for each, o in self._origins.items() if each.backdrop is backdrop), None)
 
-    def open(self, path: Path, number: int = 0) -> None:
-        def read(_: Progress) -> tuple[Drawing, Page]:
-            from digitpad.ink.raster import drawing_of
-            from digitpad.ink.sources import page_count, page_ink
-
-            drawing = drawing_of(page_ink(path, number))
-            return drawing, Page(path.name, path, number, page_count(path))
+    def open(self, path: Path, page: int = 0) -> None:
+        def read(_: object) -> tuple[Drawing, Origin]:
+            return drawing_of(page_ink(path, page)), Origin(path.name, path, page, page_count(path))
 
         self.loader.run(read, self._show)
 
+    def can_turn(self, step: int) -> bool:
+        origin = self.origin
+        return origin is not None and 0 <= origin.page + step < origin.pages
+
     def turn(self, step: int) -> None:
-        page = self.page
-        if page and page.path and 0 <= page.number + step < page.count:
-            self.open(page.path, page.number + step)
+        if self.origin and self.origin.path and self.can_turn(step):
+            self.open(self.origin.path, self.origin.page + step)
 
     def open_image(self, image: QImage) -> None:
         self._open_pixels("The pasted image", partial(pixels_of, image))
@@ -75,20 +75,17 @@ class Documents(QObject):
 
     def _open_pixels(self, name: str, pixels: Callable[[], Array]) -> None:
         """Pasted or dropped pixels take the same path as a file's."""
+        self.loader.run(lambda _: (drawing_of(to_ink(pixels())), Origin(name)), self._show)
 
-        def read(_: Progress) -> tuple[Drawing, Page]:
-            from digitpad.ink.raster import drawing_of
-            from digitpad.ink.sources import to_ink
-
-            return drawing_of(to_ink(pixels())), Page(name)
-
-        self.loader.run(read, self._show)
-
-    def _show(self, result: tuple[Drawing, Page]) -> None:
-        drawing, page = result
-        self._pages[drawing] = page
+    def _show(self, result: tuple[Drawing, Origin]) -> None:
+        drawing, origin = result
+        self._origins[drawing] = origin
         self._session.edit("Open", drawing)
-        self.opened.emit(page)
+        self.opened.emit(origin)
+
+    def copy_answer(self) -> None:
+        QGuiApplication.clipboard().setText(self._session.answer.text)
+        self._session.told.emit("The answer is copied.")
 
     def ask_save_drawing(self, parent: QWidget) -> None:
         choose_target(parent, "Save the drawing", "drawing.png", self.save_drawing)

@@ -89,7 +89,8 @@ class GuidedRound(QWidget):
             self._show_state()
 
         back = partial(move, False, session.drawing)
-        session.history.do(Step("Teach" if offer else "Skip", partial(move, True, Drawing()), back))
+        name = "Teach" if offer else "Skip"
+        session.history.push(Step(name, partial(move, True, Drawing()), back))
         if self.wanted is None:
             self._finish()
 

@@ -28,7 +28,7 @@ _PAD_SHARE = 0.56
 
 
 class DrawTab(QWidget):
-    def __init__(self, session: Session, actions: dict[str, QAction]) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self.documents = Documents(session)
@@ -39,12 +39,9 @@ class DrawTab(QWidget):
         self.view = PredictionView()
         self.note = flexible(label(), lines=2)
         self.source = flexible(label(muted=True))
-        self._page_buttons = [tool_button(actions[name]) for name in ("page_back", "page_on")]
-        self.one_digit = tool_button(actions["one_digit"])
         self._note = ("", False)
         self._speech = QTimer(self, singleShot=True, interval=_QUIET_BEFORE_SPEAKING_MS)
         self._speech.timeout.connect(self._speak)
-        self._lay_out(actions)
 
         session.drawing_changed.connect(self._follow_drawing)
         session.answer_changed.connect(self._show_answer)
@@ -54,10 +51,11 @@ class DrawTab(QWidget):
         self.round.changed.connect(self._show_round)
         theme.changed.connect(self._restyle)
         self.setFocusProxy(self.pad)
-        self._show_source()
-        self._show_answer()
 
-    def _lay_out(self, actions: dict[str, QAction]) -> None:
+    def lay_out(self, actions: dict[str, QAction]) -> None:
+        """Call once the menus' actions exist, since they act on this tab's parts."""
+        self._page_buttons = [tool_button(actions[name]) for name in ("page_back", "page_on")]
+        self.one_digit = tool_button(actions["one_digit"])
         pens = [tool_button(actions[name]) for name in ("pen", "eraser")]
         edits = [tool_button(actions[name]) for name in ("undo", "redo", "clear")]
         tools = row(*pens, WidthSlider(self._session), flexible(label("Width", muted=True)), *edits)
@@ -76,6 +74,8 @@ class DrawTab(QWidget):
         layout.setContentsMargins(theme.SPACING, theme.SPACING, theme.SPACING, 0)
         self.setLayout(layout)
         self._around_pad = self._left.sizeHint().height() - self.pad.sizeHint().height()
+        self._show_source()
+        self._show_answer()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """The left column is as wide as the pad, which keeps its shape."""
@@ -94,10 +94,12 @@ class DrawTab(QWidget):
 
     def _show_source(self) -> None:
         """The line under the pad: which file is open, or else what can be done."""
-        page = self.documents.page
-        pages = f"Page {page.number + 1} of {page.count}: " if page and page.count > 1 else ""
-        if page:
-            text = pages + page.name
+        origin = self.documents.origin
+        pages = ""
+        if origin and origin.pages > 1:
+            pages = f"Page {origin.page + 1} of {origin.pages}: "
+        if origin:
+            text = pages + origin.name
         elif self.round.wanted:
             text = ""
         elif self._session.drawing.is_empty:
@@ -110,7 +112,7 @@ class DrawTab(QWidget):
         if self.round.wanted:
             self.pad.invitation = f"Draw a {self.round.wanted}"
         else:
-            self.pad.invitation = "No ink found in this image" if page else "Draw a digit here"
+            self.pad.invitation = "No ink found in this image" if origin else "Draw a digit here"
 
     def _show_round(self) -> None:
         self.digits.setVisible(self.round.wanted is None)

@@ -89,7 +89,7 @@ class Teacher(QObject):
         if label == offer.label:
             keep(label)
         else:
-            session.history.do(Step("Teach", partial(keep, label), partial(keep, offer.label)))
+            session.history.push(Step("Teach", partial(keep, label), partial(keep, offer.label)))
 
     def _offer(self) -> Offer:
         session = self._session

@@ -11,6 +11,7 @@ from digitpad.bitmap.bits import unpack
 from digitpad.datasets.listing import natural_order
 from digitpad.datasets.named import taught_samples
 from digitpad.progress import Progress
+from digitpad.recognition.typical import summarise
 from digitpad_app.window.model.engine import Setup
 
 HIDDEN = "hidden"
@@ -71,8 +72,6 @@ class Catalogue:
         return np.flatnonzero(wanted)
 
     def portraits(self, source: str, progress: Progress) -> list[Portrait]:
-        from digitpad.recognition.typical import summarise
-
         rows, packed = self.rows("", source), self.exemplars.packed
         rows = rows[np.argsort(self.exemplars.labels[rows], kind="stable")]
         labels, starts = np.unique(self.exemplars.labels[rows], return_index=True)

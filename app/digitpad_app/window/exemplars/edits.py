@@ -52,4 +52,4 @@ class Edits:
     def _do(self, name: str, do: Callable[[], None], undo: Callable[[], None], done: str) -> None:
         change, tell = self._session.change_samples, self._session.told.emit
         forward = partial(change, do, lambda _: tell(done))
-        self._history.do(Step(name, forward, partial(change, undo, lambda _: tell("Undone."))))
+        self._history.push(Step(name, forward, partial(change, undo, lambda _: tell("Undone."))))

@@ -44,7 +44,7 @@ _IF_NONE = {
 
 
 class ExemplarsTab(QWidget):
-    def __init__(self, session: Session, actions: dict[str, QAction]) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self.history = History(self)
@@ -67,7 +67,6 @@ class ExemplarsTab(QWidget):
         self.relabel = button("Relabel…", self._ask_label, "Or press the right digit.")
         self.delete = button("Delete", self._delete, "Delete the selected samples of your own.")
         self.hide_button = button("Hide", self._toggle_hidden, "A hidden exemplar does not vote.")
-        self._lay_out(actions)
 
         self.label.activated.connect(self._list)
         self.order.activated.connect(self._list)
@@ -82,7 +81,7 @@ class ExemplarsTab(QWidget):
         self.setFocusProxy(self.grid)
         self._enable_buttons()
 
-    def _lay_out(self, actions: dict[str, QAction]) -> None:
+    def lay_out(self, actions: dict[str, QAction]) -> None:
         whole = [tool_button(actions[name]) for name in ("export", "import_file", "forget_all")]
         own = row(self.relabel, self.delete, self.hide_button, tool_button(actions["undo"]))
         own.addStretch()

@@ -78,7 +78,7 @@ class FolderTable(QAbstractTableModel):
         before = self.corrections.get(key, "")
         if text != before:
             put = partial(self._put_correction, key)
-            self.history.do(Step("Correct", partial(put, text), partial(put, before)))
+            self.history.push(Step("Correct", partial(put, text), partial(put, before)))
 
     def _put_correction(self, key: tuple[str, int | None], text: str) -> None:
         self.corrections[key] = text

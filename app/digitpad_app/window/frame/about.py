@@ -2,13 +2,13 @@
 
 import re
 import sys
-from collections.abc import Iterable
+from importlib.metadata import version
 from pathlib import Path
 
 from platformdirs import user_data_path
-from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QFormLayout, QPlainTextEdit, QWidget
 
+from digitpad_app.window.frame.menus import Command, Table
 from digitpad_app.window.kit.dialogs import show_dialog
 from digitpad_app.window.kit.widgets import describe, heading, label, row
 from digitpad_app.window.model.session import Session
@@ -25,12 +25,12 @@ _OTHER_KEYS = [
 ]
 
 
-def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> None:
-    native = QKeySequence.SequenceFormat.NativeText
+def show_shortcuts(parent: QWidget, table: Table) -> None:
+    entries = (entry for groups in table.values() for group in groups for entry in group)
     lines = _OTHER_KEYS + [
-        (", ".join(key.toString(native) for key in action.shortcuts()), _name(action))
-        for action in actions
-        if action.shortcuts()
+        (", ".join(entry.key_names), entry.text.replace("&", "").rstrip("…"))
+        for entry in entries
+        if isinstance(entry, Command) and entry.keys
     ]
     halves = [QFormLayout(), QFormLayout()]
     for place, (keys, name) in enumerate(lines):
@@ -43,14 +43,7 @@ def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> None:
     show_dialog(parent, "Keyboard shortcuts", sheet)
 
 
-def _name(action: QAction) -> str:
-    text = action.text().replace("&", "").rstrip("…")
-    return action.iconText() if text.startswith(("Undo", "Redo")) else text
-
-
 def show_about(parent: QWidget) -> None:
-    from importlib.metadata import version
-
     credits = QPlainTextEdit((FOLDER / "NOTICE").read_text("utf-8"))
     credits.setReadOnly(True)
     credits.setTabChangesFocus(True)

@@ -3,31 +3,25 @@
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
-from PySide6.QtGui import (
-    QCloseEvent,
-    QDragEnterEvent,
-    QDropEvent,
-    QGuiApplication,
-    QIcon,
-    QPaintEvent,
-    QResizeEvent,
-)
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QMainWindow
 
 from digitpad.errors import InputError
 from digitpad_app.window.draw.tab import DrawTab
 from digitpad_app.window.exemplars.exchange import Exchange
 from digitpad_app.window.frame.about import ICON
+from digitpad_app.window.frame.appearance import Appearance
+from digitpad_app.window.frame.commands import command_table
+from digitpad_app.window.frame.label_keys import LabelKeys
 from digitpad_app.window.frame.menus import Menus
 from digitpad_app.window.frame.opener import Opener
-from digitpad_app.window.frame.pages import DRAW, FOLDER, Pages
+from digitpad_app.window.frame.pages import DRAW, EXEMPLARS, FOLDER, Pages
 from digitpad_app.window.frame.preferences import Preferences
 from digitpad_app.window.frame.settings_panel import SettingsPanel
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.dialogs import show_dialog
 from digitpad_app.window.kit.notices import Banner, announce
 from digitpad_app.window.kit.widgets import ProgressRow, panel, row, tool_button
-from digitpad_app.window.model.history import History
 from digitpad_app.window.model.session import Session
 from digitpad_app.window.model.tasks import Worker
 
@@ -40,22 +34,26 @@ _FRAME = QSize(2, 26)
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
-        self.preferences: Preferences = Preferences.load()
-        theme.apply(self.preferences.theme)
-        self.session: Session = Session(self, self.preferences.settings)
+        self.preferences = Preferences.load()
+        self.appearance = Appearance(self, self.preferences)
+        self.session = Session(self, self.preferences.settings)
         self.session.set_pen(self.preferences.pen_width, erasing=False)
-        self.menus: Menus = Menus(self)
-        self.pages: Pages = Pages(self.session, self.menus.actions)
+        self.pages = Pages(self.session)
         self.draw: DrawTab = self.pages.page_widget(DRAW)
         self.settings_panel = SettingsPanel(self.session)
+        body = row(self.pages, self.settings_panel)
+        body.setSpacing(0)
+        self.setCentralWidget(panel(body))
         self.banner = Banner(self)
-        self.opener: Opener = Opener(self.pages, self.session, self.draw.documents)
-        self.exchange: Exchange = Exchange(self, self.session)
+        self.opener = Opener(self.pages, self.session, self.preferences)
+        self.exchange = Exchange(self, self.session)
+        table = command_table(self.session, self.pages, self.opener, self.exchange, self.appearance)
+        self.menus = Menus(self, table)
+        self.label_keys = LabelKeys(self, self.press_digit)
         self._save_timer = QTimer(self, singleShot=True, interval=_SAVE_AFTER_MS)
         self._painted = self._closing = False
         self._lay_out()
         self._connect()
-        self.menus.attach()
         self._show_page()
         self._follow_answer()
         self.draw.setFocus()
@@ -63,14 +61,10 @@ class MainWindow(QMainWindow):
     def _lay_out(self) -> None:
         self.setWindowIcon(QIcon(str(ICON)))
         self.setAcceptDrops(True)
-        corner = row(tool_button(self.menus.actions["settings"]))
+        self.draw.lay_out(self.menus.actions)
+        corner = panel(row(tool_button(self.menus.actions["settings"])))
         corner.setContentsMargins(0, 2, theme.SPACING, 3)
-        holder = QWidget()
-        holder.setLayout(corner)
-        self.pages.setCornerWidget(holder)
-        body = row(self.pages, self.settings_panel)
-        body.setSpacing(0)
-        self.setCentralWidget(panel(body))
+        self.pages.setCornerWidget(corner)
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().setFixedHeight(self.fontMetrics().height() + 14)
         for worker in (self.draw.documents.loader, self.exchange.importer):
@@ -79,24 +73,35 @@ class MainWindow(QMainWindow):
         self.restoreGeometry(QByteArray.fromHex(self.preferences.geometry.encode(errors="ignore")))
 
     def _connect(self) -> None:
-        session = self.session
+        session, histories = self.session, self.pages.histories
         for signal in (session.pen_changed, self.draw.round.changed):
             signal.connect(self.menus.refresh)
-        for signal in (session.settings_changed, session.pen_changed):
+        for signal in (histories.indexChanged, histories.activeStackChanged):
+            signal.connect(self._name_undo_steps)
+        for signal in (self.pages.currentChanged, self.appearance.changed):
+            signal.connect(self._show_page)
+        for signal in (session.settings_changed, session.pen_changed, self.appearance.changed):
             signal.connect(self._save_timer.start)
+        # A warning is about the last thing tried, so it goes when the user tries something else.
+        for signal in (
+            histories.indexChanged,
+            session.settings_changed,
+            session.train_changed,
+            session.told,
+            session.recovered,
+            self.opener.started,
+        ):
+            signal.connect(self._withdraw_warning)
         session.train_changed.connect(self._remember_train)
         session.answer_changed.connect(self._follow_answer)
         session.told.connect(self._tell)
         session.warned.connect(self.banner.warn)
         session.store_writer.busy_changed.connect(self._close_if_saved)
-        self.pages.state_changed.connect(self._show_page)
+        self.pages.built.connect(self._add_buttons)
         self.draw.teacher.noted.connect(self._tell_unless_drawing)
-        for retry in (session.settings_changed, self.opener.started):
-            retry.connect(self.banner.hide)
-        self.opener.used.connect(self._remember_path)
+        self.opener.recent_changed.connect(self._save_timer.start)
         self.exchange.forgot_all.connect(self._forget_histories)
         self._save_timer.timeout.connect(self._save_preferences)
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """The pad is on screen before any thread competes with it."""
@@ -110,13 +115,7 @@ class MainWindow(QMainWindow):
             return
         if self.preferences.train:
             self.session.set_train(Path(self.preferences.train))
-        self.session.answer_changed.connect(self._load_chart)
         self.session.start()
-
-    def _load_chart(self) -> None:
-        """The first answer comes before the chart."""
-        if not self.session.waiting:
-            self.draw.view.load_chart()
 
     def press_digit(self, digit: str) -> None:
         widget = self.pages.widgets.get(self.pages.current)
@@ -125,25 +124,18 @@ class MainWindow(QMainWindow):
         elif widget and hasattr(widget, "press_digit"):
             widget.press_digit(digit)
 
-    def propose_round(self) -> None:
-        self.pages.turn_to(DRAW)
-        self.draw.round.propose()
+    def _add_buttons(self, page: object) -> None:
+        if page is EXEMPLARS:
+            self.pages.widgets[EXEMPLARS].lay_out(self.menus.actions)
 
-    def copy_answer(self) -> None:
-        QGuiApplication.clipboard().setText(self.session.answer.text)
-        self._tell("The answer is copied.")
+    def _name_undo_steps(self) -> None:
+        self.menus.actions["undo"].setText(f"&Undo {self.pages.histories.undoText()}")
+        self.menus.actions["redo"].setText(f"&Redo {self.pages.histories.redoText()}")
+        self.menus.refresh()
 
-    def toggle_settings(self) -> None:
-        self.preferences.settings_shown = not self.preferences.settings_shown
-        self._show_page()
-
-    def set_theme(self, choice: str) -> None:
-        self.preferences.theme = choice
-        theme.apply(choice)
-        self._save_timer.start()
-
-    def _follow_system_theme(self) -> None:
-        theme.apply(self.preferences.theme)
+    def _withdraw_warning(self) -> None:
+        if self.banner.message.text() != self.session.store_problem:
+            self.banner.hide()
 
     def _show_page(self) -> None:
         shown = self.preferences.settings_shown and self.pages.current.has_settings
@@ -166,16 +158,10 @@ class MainWindow(QMainWindow):
 
     def _forget_histories(self) -> None:
         """No undo or redo may bring back what was to be forgotten."""
-        self.session.history.forget()
+        self.session.history.clear()
         self.draw.teacher.forget()
-        for page, widget in self.pages.widgets.items():
-            if page is not FOLDER and isinstance(history := getattr(widget, "history", 0), History):
-                history.forget()
-
-    def _remember_path(self, path: str) -> None:
-        self.preferences.remember(path)
-        self.menus.refresh()
-        self._save_timer.start()
+        if exemplars := self.pages.widgets.get(EXEMPLARS):
+            exemplars.history.clear()
 
     def _remember_train(self) -> None:
         self.preferences.train = str(self.session.train_path or "")
@@ -220,6 +206,7 @@ class MainWindow(QMainWindow):
         else:
             self._save_preferences()
             self.session.stop()
+            self.pages.histories.blockSignals(True)  # a stack signals as it is destroyed
             for worker in self.findChildren(Worker):
                 worker.cancel()
 

@@ -1,98 +1,99 @@
-"""Qt's actions and menus, made from the table of commands."""
+"""Qt's actions, shortcuts and menus, made from a table of commands."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QLineEdit, QMenu
+from PySide6.QtGui import QAction, QKeySequence, QShortcut
+from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
-from digitpad_app.window.frame.commands import MENUS, Command
 from digitpad_app.window.kit.widgets import tooltip
 
-if TYPE_CHECKING:
-    from digitpad_app.window.frame.main_window import MainWindow
+_NATIVE = QKeySequence.SequenceFormat.NativeText
+_ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole}
 
-_COMMANDS = [command for groups in MENUS.values() for group in groups for command in group]
-_FIELDS = (QAbstractSpinBox, QComboBox, QLineEdit)
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    text: str
+    run: Callable[[], object]
+    keys: tuple[str | QKeySequence.StandardKey, ...] = ()
+    help: str = ""
+    enabled: Callable[[], object] = lambda: True
+    checked: Callable[[], bool] | None = None
+    short: str = ""
+    """The text on a button, where it differs."""
+    scope: QWidget | None = None
+    """The keys work only while this widget has the focus."""
+
+    @property
+    def key_names(self) -> list[str]:
+        return [QKeySequence(key).toString(_NATIVE) for key in self.keys]
+
+
+Table = dict[str, list[list[Command | QMenu]]]
+"""Each menu's title, and its groups of entries."""
 
 
 class Menus(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: QMainWindow, table: Table) -> None:
         super().__init__(window)
         self._window = window
-        self.actions: dict[str, QAction] = {each.name: self._action(each) for each in _COMMANDS}
-        self.actions["quit"].setMenuRole(QAction.MenuRole.QuitRole)
-        self.actions["about"].setMenuRole(QAction.MenuRole.AboutRole)
-        self._digits = [self._digit_action(digit) for digit in "0123456789"]
-        self.recent = QMenu("Open &recent", window)
-        self.recent.aboutToShow.connect(self._list_recent)
-        for title, groups in MENUS.items():
+        self.commands: list[Command] = []
+        self.actions: dict[str, QAction] = {}
+        for title, groups in table.items():
             menu = window.menuBar().addMenu(title)
             for group in groups:
                 menu.addSeparator()
-                menu.addActions([self.actions[command.name] for command in group])
-                if group[0].name == "open":
-                    menu.addMenu(self.recent)
-
-    def attach(self) -> None:
-        """Call once the window's parts exist."""
-        pad_only = [self.actions[command.name] for command in _COMMANDS if command.pad_only]
-        self._window.draw.pad.addActions(pad_only)
-        application = QApplication.instance()
-        assert isinstance(application, QApplication)
-        application.focusChanged.connect(self._guard_fields)
+                for entry in group:
+                    if isinstance(entry, QMenu):
+                        menu.addMenu(entry)
+                    else:
+                        menu.addAction(self._action(entry))
         self.refresh()
 
     def refresh(self) -> None:
-        window = self._window
-        for command in _COMMANDS:
+        for command in self.commands:
             action = self.actions[command.name]
-            action.setEnabled(command.enabled(window))
+            action.setEnabled(bool(command.enabled()))
             if command.checked:
-                action.setChecked(command.checked(window))
-        history = window.pages.history
-        for name, steps in (("Undo", history.done), ("Redo", history.undone)):
-            step = f" {steps[-1].name.lower()}" if steps else ""
-            self.actions[name.lower()].setText(f"&{name}{step}")
-        self.recent.setEnabled(bool(window.preferences.recent))
+                action.setChecked(command.checked())
 
     def _action(self, command: Command) -> QAction:
-        action = QAction(command.text, self._window)
-        action.setMenuRole(QAction.MenuRole.NoRole)
+        action = self.actions[command.name] = QAction(command.text, self._window)
+        self.commands.append(command)
+        action.setMenuRole(_ROLES.get(command.name, QAction.MenuRole.NoRole))
         action.setCheckable(command.checked is not None)
-        action.setShortcuts([QKeySequence(key) for key in command.keys])
-        if command.pad_only:
-            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        if command.short:
-            action.setIconText(command.short)
-        key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        action.setWhatsThis((command.help or action.iconText()) + (f" ({key})" * bool(key)))
+        action.setIconText(command.short or action.iconText())
+        key = f" ({command.key_names[0]})" if command.keys else ""
+        action.setWhatsThis((command.help or action.iconText()) + key)
         action.setToolTip(tooltip(action.whatsThis()))
         action.triggered.connect(partial(self._run, command))
+        if command.keys:
+            self._bind_keys(command, action)
         return action
+
+    def _bind_keys(self, command: Command, action: QAction) -> None:
+        """A native menu (macOS) ignores a shortcut's context, and takes its key from every widget.
+
+        So only Ctrl combinations go on the action. Bare keys, which lists and fields need too, get
+        a `QShortcut`, and Qt itself decides who receives them.
+        """
+        keys = [QKeySequence(key) for key in command.keys]
+        if "Ctrl+" in keys[0].toString():
+            action.setShortcuts(keys)
+            return
+        shortcut = QShortcut(command.scope or self._window)
+        shortcut.setKeys(keys)
+        if command.scope:
+            shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
+        shortcut.activated.connect(action.trigger)
+        action.enabledChanged.connect(shortcut.setEnabled)
+        if not self._window.menuBar().isNativeMenuBar():
+            action.setText(f"{command.text}\t{command.key_names[0]}")
 
     def _run(self, command: Command) -> None:
-        command.run(self._window)
+        command.run()
         self.refresh()
-
-    def _digit_action(self, digit: str) -> QAction:
-        action = QAction(self._window)
-        action.setShortcut(QKeySequence(digit))
-        action.setAutoRepeat(False)
-        action.triggered.connect(partial(self._window.press_digit, digit))
-        self._window.addAction(action)
-        return action
-
-    def _guard_fields(self) -> None:
-        """A digit typed into a field is the field's."""
-        for action in self._digits:
-            action.setEnabled(not isinstance(QApplication.focusWidget(), _FIELDS))
-
-    def _list_recent(self) -> None:
-        self.recent.clear()
-        for path in self._window.preferences.recent:
-            shown = self.recent.fontMetrics().elidedText(path, Qt.TextElideMode.ElideLeft, 520)
-            action = self.recent.addAction(shown.replace("&", "&&"))
-            action.triggered.connect(partial(self._window.opener.open, [Path(path)]))

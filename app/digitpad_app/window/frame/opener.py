@@ -1,15 +1,18 @@
 """Whatever is chosen, dropped or pasted goes to the part of the window that can show it."""
 
 import os
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QObject, Signal
+from PySide6.QtCore import QMimeData, QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QMenu
 
 from digitpad.ink.suffixes import IMAGE_SUFFIXES
 from digitpad.ink.text_bitmap import holds_rows
-from digitpad_app.window.draw.documents import Documents, Page
+from digitpad_app.window.draw.documents import Documents, Origin
 from digitpad_app.window.frame.pages import DRAW, FOLDER, Pages
+from digitpad_app.window.frame.preferences import Preferences
 from digitpad_app.window.kit.data_sets import SET_SUFFIXES, offer_data_set
 from digitpad_app.window.kit.dialogs import choose_file, choose_folder
 from digitpad_app.window.model.session import Session
@@ -17,13 +20,16 @@ from digitpad_app.window.model.session import Session
 
 class Opener(QObject):
     started = Signal()
-    used = Signal(str)
-    """A path that belongs among the recent ones."""
+    recent_changed = Signal()
 
-    def __init__(self, pages: Pages, session: Session, documents: Documents) -> None:
+    def __init__(self, pages: Pages, session: Session, preferences: Preferences) -> None:
         super().__init__(pages)
-        self._pages, self._session, self._documents = pages, session, documents
-        documents.opened.connect(self._show_image)
+        self._pages, self._session, self._preferences = pages, session, preferences
+        self._documents: Documents = pages.page_widget(DRAW).documents
+        self.recent = QMenu("Open &recent", pages)
+        self.recent.setEnabled(bool(preferences.recent))
+        self.recent.aboutToShow.connect(self._list_recent)
+        self._documents.opened.connect(self._show_image)
         pages.built.connect(self._connect_folder)
 
     def choose_image(self) -> None:
@@ -42,7 +48,7 @@ class Opener(QObject):
         if len(paths) > 1 or os.path.isdir(paths[0]):  # noqa: PTH112 (this one never raises)
             self._pages.turn_to(FOLDER).open(paths)
             if len(paths) == 1:
-                self.used.emit(str(paths[0]))
+                self._remember(paths[0])
         elif paths[0].name.lower().endswith(SET_SUFFIXES):
             offer_data_set(self._pages, self._session, paths[0])
         else:
@@ -66,10 +72,21 @@ class Opener(QObject):
         else:
             self._session.warned.emit("That holds no image. Copy a picture or an image file first.")
 
-    def _show_image(self, page: Page) -> None:
+    def _show_image(self, origin: Origin) -> None:
         self._pages.turn_to(DRAW)
-        if page.path:
-            self.used.emit(str(page.path))
+        if origin.path:
+            self._remember(origin.path)
+
+    def _remember(self, path: Path) -> None:
+        self._preferences.remember(str(path))
+        self.recent.setEnabled(True)
+        self.recent_changed.emit()
+
+    def _list_recent(self) -> None:
+        self.recent.clear()
+        for path in self._preferences.recent:
+            shown = self.recent.fontMetrics().elidedText(path, Qt.TextElideMode.ElideLeft, 520)
+            self.recent.addAction(shown.replace("&", "&&"), partial(self._open_one, Path(path)))
 
     def _connect_folder(self, page: object) -> None:
         if page is FOLDER:

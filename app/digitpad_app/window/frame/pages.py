@@ -1,92 +1,80 @@
-"""The tabs. Each is built, and its module imported, when it is first shown."""
+"""The tabs. Each is built when it is first shown."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from pkgutil import resolve_name
 from typing import Any
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QKeySequence, QShortcut
+from PySide6.QtGui import QKeySequence, QShortcut, QUndoGroup
 from PySide6.QtWidgets import QLabel, QTabWidget, QWidget
 
+from digitpad_app.window.draw.tab import DrawTab
+from digitpad_app.window.exemplars.tab import ExemplarsTab
+from digitpad_app.window.folder.tab import FolderTab
 from digitpad_app.window.kit.widgets import column, label, panel
-from digitpad_app.window.model import libraries
-from digitpad_app.window.model.history import History
+from digitpad_app.window.model.libraries import import_lab
 from digitpad_app.window.model.session import Session
 from digitpad_app.window.model.tasks import Worker
-
-_TABS = "digitpad_app.window"
 
 
 @dataclass(frozen=True)
 class Page:
     title: str
-    widget: str
-    """As `module:class`, under `_TABS`."""
     help: str
+    build: Callable[[Session], QWidget]
     has_pad: bool = False
     has_settings: bool = True
-    takes_actions: bool = False
-    needs: libraries.Modules = ()
+    in_lab: bool = False
+    """It needs pyqtgraph and scikit-learn, so it is imported only after `import_lab`."""
 
 
-DRAW = Page(
-    "Draw",
-    "draw.tab:DrawTab",
-    "Draw a digit and see why it is read so.",
-    has_pad=True,
-    takes_actions=True,
-)
-FOLDER = Page("Folder", "folder.tab:FolderTab", "The answers for the folder that you opened.")
-PAGES = (
-    DRAW,
-    Page(
-        "Exemplars",
-        "exemplars.tab:ExemplarsTab",
-        "Browse the stored examples, your own among them.",
-        has_settings=False,
-        takes_actions=True,
-    ),
-    Page(
-        "Evaluate",
-        "lab.evaluate_tab:EvaluateTab",
-        "Measure errors, and choose k and a metric.",
-        needs=libraries.LAB,
-    ),
-    Page(
-        "Map",
-        "lab.map_tab:MapTab",
-        "See the exemplars, and your drawing, in a plane.",
-        has_pad=True,
-        needs=libraries.LAB,
-    ),
-    Page(
-        "Playground",
-        "lab.playground_tab:PlaygroundTab",
-        "Try nearest neighbours on points in a plane.",
-        has_settings=False,
-        needs=libraries.LAB,
-    ),
-    FOLDER,
+def _evaluate(session: Session) -> QWidget:
+    from digitpad_app.window.lab.evaluate_tab import EvaluateTab
+
+    return EvaluateTab(session)
+
+
+def _map(session: Session) -> QWidget:
+    from digitpad_app.window.lab.map_tab import MapTab
+
+    return MapTab(session)
+
+
+def _playground(session: Session) -> QWidget:
+    from digitpad_app.window.lab.playground_tab import PlaygroundTab
+
+    return PlaygroundTab(session)
+
+
+PAGES = DRAW, EXEMPLARS, EVALUATE, MAP, PLAYGROUND, FOLDER = (
+    Page("Draw", "Draw a digit and see why it is read so.", DrawTab, has_pad=True),
+    Page("Exemplars", "Browse the stored examples and your own.", ExemplarsTab, has_settings=False),
+    Page("Evaluate", "Measure errors, and choose k and a metric.", _evaluate, in_lab=True),
+    Page("Map", "See the exemplars and your drawing in a plane.", _map, has_pad=True, in_lab=True),
+    Page("Playground", "Try kNN on points.", _playground, has_settings=False, in_lab=True),
+    Page("Folder", "The answers for the folder that you opened.", FolderTab),
 )
 
 
 class Pages(QTabWidget):
-    state_changed = Signal()
-    """Another tab is in front, or its history has changed."""
     built = Signal(object)
     _sizes: tuple[QSize, ...] = ()
 
-    def __init__(self, session: Session, actions: dict[str, QAction]) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self.setObjectName("pages")
         self.tabBar().setAccessibleName("Tabs")
         self.tabBar().setDrawBase(False)
-        self._session, self._actions = session, actions
+        self._session = session
         self.widgets: dict[Page, Any] = {}
+        self.histories = QUndoGroup(self)
+        """Its active stack is that of the tab in view."""
+        self.histories.addStack(session.history)
+        self.histories.setActiveStack(session.history)
         self._holders = {page: panel(column(_notice())) for page in PAGES}
         self._loader = Worker(self)
-        self._no_history = History(self)
+        self._lab_imported = False
         for place, page in enumerate(PAGES):
             self.addTab(self._holders[page], page.title)
             self.setTabToolTip(place, f"{page.help} (Ctrl+{place + 1})")
@@ -94,7 +82,6 @@ class Pages(QTabWidget):
             shortcut.activated.connect(partial(self._turn_if_there, page))
         self.setTabVisible(PAGES.index(FOLDER), False)
         self.currentChanged.connect(self._show_current)
-        session.history.changed.connect(self.state_changed)
 
     def minimumSizeHint(self) -> QSize:
         """Only the tab in view limits how small the window can be."""
@@ -113,24 +100,15 @@ class Pages(QTabWidget):
     def current(self) -> Page:
         return PAGES[self.currentIndex()]
 
-    @property
-    def history(self) -> History:
-        """Undo acts on what is in view."""
-        if self.current.has_pad:
-            return self._session.history
-        return getattr(self.widgets.get(self.current), "history", self._no_history)
-
     def page_widget(self, page: Page) -> Any:
         if page not in self.widgets:
-            extras = (self._actions,) if page.takes_actions else ()
-            widget: QWidget = resolve_name(f"{_TABS}.{page.widget}")(self._session, *extras)
+            widget = self.widgets[page] = page.build(self._session)
             layout, notice = self._holders[page].layout(), self._holders[page].findChild(QLabel)
             assert layout is not None and notice is not None
             notice.hide()
             layout.addWidget(widget)
-            if isinstance(history := getattr(widget, "history", None), History):
-                history.changed.connect(self.state_changed)
-            self.widgets[page] = widget
+            if history := getattr(widget, "history", None):
+                self.histories.addStack(history)
             self.built.emit(page)
         return self.widgets[page]
 
@@ -147,12 +125,17 @@ class Pages(QTabWidget):
 
     def _show_current(self) -> None:
         page = self.current
-        if libraries.are_loaded(page.needs):
-            self.page_widget(page)
+        if page.in_lab and not self._lab_imported:
+            self._loader.run(lambda _: import_lab(), self._show_lab)
         else:
-            self._loader.run(lambda _: libraries.load(page.needs), lambda _: self._show_current())
+            self.page_widget(page)
+        own: Any = getattr(self.widgets.get(page), "history", None)
+        self.histories.setActiveStack(self._session.history if page.has_pad else own)
         self.updateGeometry()
-        self.state_changed.emit()
+
+    def _show_lab(self, _: None) -> None:
+        self._lab_imported = True
+        self._show_current()
 
 
 def _notice() -> QLabel:

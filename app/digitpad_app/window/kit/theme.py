@@ -1,10 +1,12 @@
-"""One visual language: the light and dark colours, and one colour per digit."""
+"""One visual language: the light and dark colours, and one colour per label."""
 
-import zlib
 from dataclasses import dataclass
+from functools import cache
+from itertools import product
 from string import Template
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QDir, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
@@ -21,6 +23,10 @@ _DIGIT_COLOURS = (
     "#94a4a2", "#ffa90e", "#bd1f01", "#92dadd", "#832db6",
     "#a96b59", "#e76300", "#3f90da", "#b9ac70", "#717581",
 )  # fmt: skip
+_PALETTE_SIZE = 256
+_LUMA = np.array([0.299, 0.587, 0.114])
+
+_places = {str(digit): digit for digit in range(10)}
 
 
 @dataclass(frozen=True)
@@ -64,27 +70,37 @@ def colours() -> Colours:
     return _THEME.colours
 
 
+@cache
+def _label_palette() -> list[QColor]:
+    """Glasbey's method: each new colour is the one farthest from all those before it."""
+    grid = np.array(list(product(range(20, 241, 20), repeat=3)))
+    grid = grid[np.abs(grid @ _LUMA - 135) < 55]  # visible on light and on dark paper
+    colours, gaps = [QColor(name) for name in _DIGIT_COLOURS], np.full(len(grid), np.inf)
+    for place in range(_PALETTE_SIZE):
+        if place == len(colours):
+            colours.append(QColor(*grid[gaps.argmax()].tolist()))
+        red, green, blue = colours[place].red(), colours[place].green(), colours[place].blue()
+        gaps = np.minimum(gaps, (grid - (red, green, blue)) ** 2 @ (3, 4, 2))
+    return colours
+
+
 def label_colour(label: object) -> QColor:
-    """A digit's own colour; any other label gets one of the ten, always the same."""
-    text = str(label)
-    number = int(text) if text.isdecimal() and len(text) < 9 else zlib.crc32(text.encode())
-    return QColor(_DIGIT_COLOURS[number % len(_DIGIT_COLOURS)])
+    """A digit's colour is fixed. Any other label takes the next free one when it is first seen."""
+    place = _places.setdefault(str(label), len(_places))
+    return QColor(_label_palette()[place % _PALETTE_SIZE])
 
 
 def label_colours(labels: list[str]) -> list[QColor]:
-    """Colours for a whole set of labels: up to ten of them never share one."""
-    if all(label.isdecimal() for label in labels):
-        return [label_colour(label) for label in labels]
-    return [label_colour(position) for position in range(len(labels))]
+    return [label_colour(label) for label in labels]
 
 
 def text_colour_on(fill: QColor) -> QColor:
-    luma = 0.299 * fill.redF() + 0.587 * fill.greenF() + 0.114 * fill.blueF()
+    luma = _LUMA @ (fill.redF(), fill.greenF(), fill.blueF())
     return QColor("black" if luma > 0.49 else "white")
 
 
 def apply(choice: str) -> None:
-    """Dress the application in one of `CHOICES`."""
+    """Set the application's palette and style sheet to one of `CHOICES`."""
     system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     chosen = _DARK if choice == "dark" or (choice == "system" and system_is_dark) else _LIGHT
     application = QApplication.instance()

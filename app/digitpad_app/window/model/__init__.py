@@ -1,1 +1,1 @@
-"""What is going on, and the work behind it. No widgets: start at `session`."""
+"""The window's state and its background work. No widgets: start at `session`."""

@@ -1,13 +1,17 @@
-"""The window's way into the engine. Its functions run off the UI thread, and the engine is
-imported only there, so that the pad takes ink while numba loads."""
+"""The window's calls into the core, which run on worker threads.
 
+The recognizer is imported inside them, so that the pad takes ink 0.4 s before numba has loaded.
+"""
+
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from digitpad import Dataset, Prediction
 from digitpad.arrays import Ink
+from digitpad.ink.raster import box_on_pad, ink_box, rasterise
 from digitpad.ink.strokes import PAD_SIZE, Box, Drawing, Stroke, union
 from digitpad.prediction import Verdict
 from digitpad.progress import Progress, silent
@@ -18,7 +22,8 @@ from digitpad.store.samples import Store
 if TYPE_CHECKING:
     from digitpad import Recognizer
 
-_TWO_SEVENS = Drawing(
+_CLICK_REACH = 6.0  # pad units
+_WARM_UP = Drawing(
     tuple(Stroke(((x, 120, 1), (x + 160, 120, 1), (x + 50, 360, 1))) for x in (100, 360))
 )
 
@@ -47,7 +52,7 @@ class Answer:
     symbols: tuple[Symbol, ...] = ()
     store_problem: str | None = None
     provisional: bool = False
-    """LazyImages by `Setup.glance`; a full reading follows when the pen rests."""
+    """Made by `Setup.read_incrementally`; a full reading follows when the pen rests."""
 
     @property
     def doubts(self) -> int:
@@ -81,13 +86,28 @@ class Setup:
         return open_exemplars(self.train, progress)
 
     def read(self, drawing: Drawing, one_digit: bool) -> Answer:
+        """Clicks are ignored, unless they are decimal points or help a symbol to match (an i)."""
+        answer = self._read_all(drawing, one_digit)
+        if drawing.strokes:  # a point counts once a digit follows it
+            answer = replace(answer, text=answer.text.rstrip("."))
+        points = [symbol.box for symbol in answer.symbols if symbol.text in ".,"]
+        strokes = tuple(
+            stroke
+            for stroke in drawing.strokes
+            if not _is_click(stroke) or any(_overlap(stroke.box(), box) for box in points)
+        )
+        if strokes == drawing.strokes or all(each.erases or _is_click(each) for each in strokes):
+            return answer
+        clean = self._read_all(replace(drawing, strokes=strokes), one_digit)
+        return answer if _distance(answer) < _distance(clean) else replace(clean, drawing=drawing)
+
+    def _read_all(self, drawing: Drawing, one_digit: bool) -> Answer:
         """Reading an empty pad gets everything ready for the first stroke."""
-        from digitpad.ink.raster import box_on_pad, ink_box, rasterise
         from digitpad.numbers.reading import read_ink
 
         recognizer = _latest_recognizer(self)
         if drawing.is_empty:
-            read_ink(rasterise(_TWO_SEVENS), recognizer)
+            read_ink(rasterise(_WARM_UP), recognizer)
             return Answer(drawing, self, store_problem=recognizer.store_problem)
         ink = rasterise(drawing)
         reading = None if one_digit else read_ink(ink, recognizer)
@@ -102,20 +122,19 @@ class Setup:
         text = "".join(symbol.text for symbol in alone)
         return Answer(drawing, self, text, alone, recognizer.store_problem)
 
-    def glance(self, drawing: Drawing, earlier: Answer, one_digit: bool) -> Answer:
+    def read_incrementally(self, drawing: Drawing, earlier: Answer, one_digit: bool) -> Answer:
         """Keep up with the pen: read only the mark that it is adding to.
 
         A full reading weighs many ways to cut the ink up, and half a digit invites the most.
         `earlier` is an answer for this drawing before some of its newest ink.
         """
-        from digitpad.ink.raster import rasterise
-
         if not drawing.strokes or "\n" in earlier.text:
             return self.read(drawing, one_digit)
         recognizer = _latest_recognizer(self)
         done = earlier.drawing.strokes
         fresh = [s for n, s in enumerate(drawing.strokes) if n >= len(done) or s is not done[n]]
-        kept, boxes = _apart(earlier.symbols, fresh or drawing.strokes[-1:], one_digit)
+        fresh = [stroke for stroke in fresh or drawing.strokes[-1:] if not _is_click(stroke)]
+        kept, boxes = _group_strokes(earlier.symbols, fresh, one_digit)
         whole, written = rasterise(drawing), list(kept)
         for box in boxes:
             left, right = (max(round(x * whole.shape[1] / PAD_SIZE[0]), 0) for x in box[::2])
@@ -126,6 +145,21 @@ class Setup:
         return Answer(drawing, self, text, symbols, recognizer.store_problem, provisional=True)
 
 
+def _is_click(stroke: Stroke) -> bool:
+    left, top, right, bottom = stroke.box()
+    return not stroke.erases and max(right - left, bottom - top) < stroke.width + _CLICK_REACH
+
+
+def _overlap(one: Box, other: Box) -> bool:
+    return all(one[axis] < other[axis + 2] and other[axis] < one[axis + 2] for axis in (0, 1))
+
+
+def _distance(answer: Answer) -> float:
+    """From a lone symbol to its nearest exemplar; infinite for any other answer."""
+    prediction = answer.symbols[0].prediction if len(answer.symbols) == 1 else None
+    return prediction.neighbours[0].distance if prediction else math.inf
+
+
 def _symbol(prediction: Prediction, box: Box, ink: Ink) -> tuple[Symbol, ...]:
     """None for a blank."""
     unsure = prediction.verdict is not Verdict.SURE
@@ -133,7 +167,7 @@ def _symbol(prediction: Prediction, box: Box, ink: Ink) -> tuple[Symbol, ...]:
     return () if prediction.digit is None else (symbol,)
 
 
-def _apart(
+def _group_strokes(
     symbols: Sequence[Symbol], strokes: Sequence[Stroke], one_digit: bool
 ) -> tuple[list[Symbol], list[Box]]:
     """The symbols that the new strokes leave alone, and the boxes of the marks that they add to."""

@@ -1,53 +1,25 @@
-"""Undo and redo."""
+"""Undo and redo, on Qt's undo stack."""
 
-from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QUndoCommand, QUndoStack
 
 STEPS_KEPT = 200
-BYTES_KEPT = 40_000_000
 
 
-@dataclass(frozen=True)
-class Step:
-    name: str
-    do: Callable[[], None]
-    undo: Callable[[], None]
-    size: int = 0
-    """Bytes of an opened image that the step keeps in memory."""
-
-
-class History(QObject):
-    changed = Signal()
-
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self.done: deque[Step] = deque(maxlen=STEPS_KEPT)
-        self.undone: list[Step] = []
-
-    def do(self, step: Step) -> None:
-        step.do()
-        self.done.append(step)
-        self.undone.clear()
-        while len(self.done) > 1 and sum(each.size for each in self.done) > BYTES_KEPT:
-            self.done.popleft()
-        self.changed.emit()
-
-    def undo(self) -> None:
-        if self.done:
-            self.undone.append(self.done.pop())
-            self.undone[-1].undo()
-            self.changed.emit()
+class Step(QUndoCommand):
+    def __init__(self, name: str, do: Callable[[], None], undo: Callable[[], None]) -> None:
+        super().__init__(name.lower())
+        self._do, self._undo = do, undo
 
     def redo(self) -> None:
-        if self.undone:
-            self.done.append(self.undone.pop())
-            self.done[-1].do()
-            self.changed.emit()
+        self._do()
 
-    def forget(self) -> None:
-        self.done.clear()
-        self.undone.clear()
-        self.changed.emit()
+    def undo(self) -> None:
+        self._undo()
+
+
+class History(QUndoStack):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent, undoLimit=STEPS_KEPT)

@@ -1,41 +1,28 @@
-"""The large libraries, which load off the UI thread and one at a time.
+"""Slow imports, made on a worker thread so that the window stays responsive.
 
-Two threads that enter one library by different modules can deadlock, and Python breaks that by
-failing one of the imports.
+numba and SciPy take 0.4 s to import, and scikit-learn with pyqtgraph about a second more.
 """
 
 import os
 import threading
-from importlib import import_module
-
-Modules = tuple[str, ...]
-
-ENGINE: Modules = ("digitpad.recognition.recognizer", "digitpad.numbers.reading")
-PLOTS: Modules = ("pyqtgraph",)
-LAB: Modules = (
-    *ENGINE,
-    *PLOTS,
-    "digitpad.lab.projection",
-    "digitpad.lab.encoding",
-    "digitpad.lab.models",
-    "digitpad.lab.playground.scene",
-    "sklearn.cluster",
-    "sklearn.datasets",
-)
+from functools import cache
 
 os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"  # whichever Qt the user's other programs prefer
 
-_TURN = threading.Lock()
-_loaded: set[str] = set()
+# Two threads that enter one package by different modules can deadlock, and one import then fails.
+_IMPORT_LOCK = threading.Lock()
 
 
-def are_loaded(modules: Modules) -> bool:
-    return _loaded.issuperset(modules)
+@cache
+def import_engine() -> None:
+    with _IMPORT_LOCK:
+        import digitpad.numbers.reading
+        import digitpad.recognition.recognizer  # noqa: F401
 
 
-def load(modules: Modules) -> None:
-    for module in modules:
-        if module not in _loaded:
-            with _TURN:
-                import_module(module)
-            _loaded.add(module)
+@cache
+def import_lab() -> None:
+    with _IMPORT_LOCK:
+        import pyqtgraph  # noqa: F401
+        import sklearn.cluster
+        import sklearn.datasets  # noqa: F401

@@ -1,4 +1,4 @@
-"""What is going on in one window. Widgets show it and ask it to change."""
+"""One window's state. Widgets observe it through signals, and change it through its methods."""
 
 import time
 from collections.abc import Callable
@@ -26,8 +26,8 @@ T = TypeVar("T")
 PEN_WIDTHS = range(4, 41)
 DEFAULT_PEN_WIDTH = 14
 
-_REST_SECONDS = 0.12
-_PATIENCE_MS = 400
+_DEBOUNCE_SECONDS = 0.12
+_BUSY_AFTER_MS = 400
 _STORE_POLL_MS = 1000
 
 
@@ -41,7 +41,10 @@ class Session(QObject):
     answer_changed = Signal()
     """Also emitted when the selected symbol or `waiting` changes."""
     told = Signal(str)
+    """A message for the status bar."""
     warned = Signal(str)
+    recovered = Signal()
+    """The store can be read again, or a drawing can after one could not."""
 
     def __init__(self, parent: QObject | None = None, settings: Settings = BEST_ACCURACY) -> None:
         super().__init__(parent)
@@ -58,23 +61,25 @@ class Session(QObject):
         """The engine is getting ready, so `answer` may lag behind the drawing."""
 
         self._requests = self._last_shown = 0
-        self._glancing = False
+        self._incremental = False
         self._revision = ""
-        self._store_problem: str | None = None
+        self.store_problem: str | None = None
+        self._read_failed = False
         self._reader, self._rereader, self._watcher = Worker(self), Worker(self), Worker(self)
         self._reader.failed.connect(self._fail_to_read)
         self._rereader.failed.connect(self._fail_to_read)
         self.train_loader, self.store_writer = Worker(self), Worker(self)
         self.train_loader.failed.connect(self.warned)
         self.store_writer.failed.connect(self.warned)
-        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
-        self._patience.timeout.connect(self._lose_patience)
+        self._busy_timer = QTimer(self, singleShot=True, interval=_BUSY_AFTER_MS)
+        self._busy_timer.timeout.connect(self._show_busy)
         self._poll = QTimer(self, interval=_STORE_POLL_MS)
         self._poll.timeout.connect(self.look_at_store)
 
     def start(self) -> None:
         """Get the engine ready, and begin to watch for other processes' samples."""
         self._request_answer()
+        self.look_at_store()
         self._poll.start()
 
     def stop(self) -> None:
@@ -143,23 +148,21 @@ class Session(QObject):
     def put_drawing(self, drawing: Drawing) -> None:
         """Show a drawing that nobody is adding to, and read all of it."""
         self.show_drawing(drawing)
-        if self._glancing and not drawing.is_empty:
+        if self._incremental and not drawing.is_empty:
             read = partial(self.setup.read, drawing, self.one_digit)
 
-            def read_at_rest(progress: Progress) -> Answer:
-                time.sleep(_REST_SECONDS)
+            def read_debounced(progress: Progress) -> Answer:
+                time.sleep(_DEBOUNCE_SECONDS)
                 progress(0, 1)  # the next stroke has cancelled this
                 return read()
 
             self._requests += 1
-            self._rereader.run(read_at_rest, partial(self._receive_answer, self._requests))
+            self._rereader.run(read_debounced, partial(self._receive_answer, self._requests))
 
     def edit(self, name: str, after: Drawing, before: Drawing | None = None) -> None:
         """Change the pad as one step that can be undone."""
         show, before = self.put_drawing, before or self.drawing
-        opened = None if after.backdrop is before.backdrop else after.backdrop
-        size = 0 if opened is None else opened.nbytes
-        self.history.do(Step(name, partial(show, after), partial(show, before), size))
+        self.history.push(Step(name, partial(show, after), partial(show, before)))
 
     def add_stroke(self, stroke: Stroke, before: Drawing | None = None) -> None:
         before = before or self.drawing
@@ -189,38 +192,42 @@ class Session(QObject):
     def _request_answer(self, quick: bool = False) -> None:
         self._requests += 1
         self._rereader.cancel()
-        # A glance builds on the answer on screen, so that must be of this drawing's past.
+        # An incremental read builds on the answer on screen, which must be of an earlier stage.
         goes_on = self.drawing.added_since(self.answer.drawing) is not None
-        self._glancing = quick and goes_on and bool(self.drawing.strokes)
+        self._incremental = quick and goes_on and bool(self.drawing.strokes)
         read = partial(self.setup.read, self.drawing, self.one_digit)
-        if self._glancing:
-            read = partial(self.setup.glance, self.drawing, self.answer, self.one_digit)
+        if self._incremental:
+            read = partial(self.setup.read_incrementally, self.drawing, self.answer, self.one_digit)
         self._reader.follow(lambda _: read(), partial(self._receive_answer, self._requests))
-        if not self._patience.isActive():
-            self._patience.start()
+        if not self._busy_timer.isActive():
+            self._busy_timer.start()
 
     def _receive_answer(self, request: int, answer: Answer) -> None:
         self.waiting = False
-        self._patience.start() if self._reader.busy else self._patience.stop()
-        if answer.store_problem and answer.store_problem != self._store_problem:
-            self.warned.emit(answer.store_problem)
-        self._store_problem = answer.store_problem
+        self._busy_timer.start() if self._reader.busy else self._busy_timer.stop()
+        was, self.store_problem = self.store_problem, answer.store_problem
+        if self.store_problem and self.store_problem != was:
+            self.warned.emit(self.store_problem)
+        elif self._read_failed or was != self.store_problem:
+            self.recovered.emit()
+        self._read_failed = False
         self._show_answer(answer if request > self._last_shown else self.answer)
         self._last_shown = max(request, self._last_shown)
 
     def _show_answer(self, answer: Answer) -> None:
         was = self.answer
-        if answer.drawing is not was.drawing or len(answer.symbols) != len(was.symbols):
+        same = answer.drawing is was.drawing and len(answer.symbols) == len(was.symbols)
+        if not same or self.selected not in answer.digits:
             self.selected = answer.first_choice
         self.answer = answer
         self.answer_changed.emit()
 
     def _fail_to_read(self, message: str) -> None:
-        self.waiting = False
+        self.waiting, self._read_failed = False, True
         self._show_answer(Answer(Drawing(), self.setup))
         self.warned.emit(message)
 
-    def _lose_patience(self) -> None:
+    def _show_busy(self) -> None:
         self.waiting = self._reader.busy
         self.answer_changed.emit()
 

@@ -3,29 +3,27 @@
 import time
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QThreadPool, Signal
 from shiboken6 import isValid
 
 from digitpad.errors import InputError
 from digitpad.progress import Cancelled, Progress
-from digitpad_app.window.model import heap, libraries
+from digitpad_app.window.model.libraries import import_engine
 
 T = TypeVar("T")
 
-# More threads than there are workers, so that no job waits for another worker's.
-_THREADS = ThreadPoolExecutor(64, thread_name_prefix="digitpad-window")
-_RUNNING: set[Future[None]] = set()
+# More threads than workers, so that no job waits for another worker's. numba's compiler recurses
+# deeply, and macOS gives a thread only 512 KB of stack by default.
+_POOL = QThreadPool(maxThreadCount=64, stackSize=16 << 20)
 _SECONDS_BETWEEN_REPORTS = 0.05
-_LONG_JOB_SECONDS = 0.1
 
 
-class _Courier(QObject):
-    """Carries calls to the UI thread. It outlives every widget, so a thread can always use it."""
+class _Dispatcher(QObject):
+    """Queues calls for the UI thread. It outlives every widget, so a thread can always use it."""
 
     sent = Signal(object)
 
@@ -37,7 +35,7 @@ class _Courier(QObject):
         function()
 
 
-_COURIER = _Courier()
+_DISPATCHER = _Dispatcher()
 
 
 @dataclass(eq=False)
@@ -68,7 +66,7 @@ class Worker(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._jobs: deque[_Job] = deque()  # the first one is running
-        self._announced_busy = False
+        self._was_busy = False
         jobs = self._jobs
         self.destroyed.connect(lambda: _cancel_all(jobs))
 
@@ -92,39 +90,35 @@ class Worker(QObject):
         self._jobs.append(_Job(work, done))
         if len(self._jobs) == 1:
             self._start()
-        self._announce()
+        self._emit_busy()
 
     def cancel(self) -> None:
         _cancel_all(self._jobs)
-        self._announce()
+        self._emit_busy()
 
-    def _announce(self) -> None:
-        if self.busy != self._announced_busy:
-            self._announced_busy = self.busy
-            self.busy_changed.emit(self._announced_busy)
+    def _emit_busy(self) -> None:
+        if self.busy != self._was_busy:
+            self._was_busy = self.busy
+            self.busy_changed.emit(self._was_busy)
 
     def _start(self) -> None:
-        future = _THREADS.submit(self._work, self._jobs[0])
-        _RUNNING.add(future)
-        future.add_done_callback(_RUNNING.discard)
+        _POOL.start(partial(self._work, self._jobs[0]))
 
     def _work(self, job: _Job) -> None:
-        result, error, began = None, None, time.monotonic()
+        result, error = None, None
         try:
-            libraries.load(libraries.ENGINE)
+            import_engine()
             result = job.work(partial(self._report, job))
         except Exception as raised:
             error = raised
-        _COURIER.sent.emit(partial(self._finish, job, result, error))
-        if time.monotonic() - began > _LONG_JOB_SECONDS:
-            heap.hand_back_freed_memory()
+        _DISPATCHER.sent.emit(partial(self._finish, job, result, error))
 
     def _report(self, job: _Job, done: int, total: int) -> None:
         if job.cancelled:
             raise Cancelled
         if time.monotonic() - job.reported_at > _SECONDS_BETWEEN_REPORTS:
             job.reported_at = time.monotonic()
-            _COURIER.sent.emit(partial(self._show_progress, job, done, total))
+            _DISPATCHER.sent.emit(partial(self._show_progress, job, done, total))
 
     def _show_progress(self, job: _Job, done: int, total: int) -> None:
         if isValid(self) and not job.cancelled:
@@ -138,7 +132,7 @@ class Worker(QObject):
             self._jobs.popleft()
         if self._jobs:
             self._start()
-        self._announce()
+        self._emit_busy()
         if job.cancelled or isinstance(error, Cancelled):
             return
         if error is None:
@@ -151,4 +145,4 @@ class Worker(QObject):
 
 def wait_for_threads() -> None:
     """Block until the jobs that are running have returned. Cancel them first."""
-    wait(_RUNNING.copy())
+    _POOL.waitForDone()
