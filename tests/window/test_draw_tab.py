@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QAccessible
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QAccessible, QScreen
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
@@ -227,6 +227,32 @@ def test_an_unsure_answer_shows_its_runner_up(qapp, show):
     view = show(PredictionView())
     view.show_prediction(Prediction("4", Verdict.UNSURE, 0.619, bitmap, runner_up="9"), "pixels")
     assert view.answer.spoken() == "4. unsure, 61%. or perhaps 9"
+
+
+def test_zoom_scales_the_text_and_is_remembered(open_window, monkeypatch):
+    window = open_window()
+    monkeypatch.setattr(QScreen, "size", lambda _: QSize(3840, 2160))
+    parts = (window.draw.note, window.settings_panel.k, window.draw.view.neighbours)
+    before = [part.font().pointSizeF() for part in parts]
+    for keys in ("Ctrl+=", "Ctrl+=", "Ctrl+=", "Ctrl+-"):
+        press(window, keys)
+    assert [part.font().pointSizeF() for part in parts] == [1.25 * size for size in before]
+    window.close()
+    second = open_window()
+    assert second.draw.note.font().pointSizeF() == 1.25 * before[0]
+    press(second, "Ctrl+0")
+    assert second.draw.note.font().pointSizeF() == before[0]
+
+
+def test_a_large_window_shows_larger_pictures(window):
+    write(window.draw.pad, "7")
+    view, sizes = window.draw.view, []
+    for size in ((1280, 700), (1920, 1050)):
+        window.resize(*size)
+        settle(window)
+        pictures = (window.draw.pad.paper(), view.bitmap, view.neighbours.gridSize())
+        sizes.append(np.array([picture.height() for picture in pictures]))
+    assert (sizes[1] > 1.3 * sizes[0]).all()
 
 
 def test_the_window_fits_a_small_screen(window):

@@ -1,7 +1,5 @@
 """The 32x32 bitmap that the engine sees, alone or laid over a neighbour's."""
 
-from functools import lru_cache
-
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
@@ -17,17 +15,22 @@ _PADDING = 6
 
 
 class BitmapView(QWidget):
-    def __init__(self, cell: int = 5) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.bitmap: Bitmap | None = None
         self.other: Bitmap | None = None
-        self.setFixedSize(SIDE * cell + 2 * _PADDING, SIDE * cell + 2 * _PADDING)
+        self.fit(0)
         describe(
             self,
             "What it sees",
             "The ink, centred and shrunk to 32 by 32 pixels: all that the engine knows. "
             "Select a neighbour to see where the two differ.",
         )
+
+    def fit(self, side: int) -> None:
+        """Take about `side` pixels each way, in whole cells."""
+        side = max(side // SIDE, 5) * SIDE + 2 * _PADDING
+        self.setFixedSize(side, side)
 
     def show_bitmap(self, bitmap: Bitmap | None, other: Bitmap | None = None) -> None:
         self.bitmap, self.other = bitmap, other
@@ -54,7 +57,6 @@ class BitmapView(QWidget):
             painter.drawLines(_grid_lines(near, cell))
 
 
-@lru_cache(maxsize=4)
 def _grid_lines(near: float, cell: float) -> list[QLineF]:
     steps = [near + cell * number for number in range(SIDE + 1)]
     down = [QLineF(step, near, step, steps[-1]) for step in steps]

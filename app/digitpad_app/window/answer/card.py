@@ -1,7 +1,7 @@
 """The answer in large type, with its verdict."""
 
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from digitpad.prediction import Prediction, Verdict
@@ -9,7 +9,7 @@ from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.pictures import draw_card
 from digitpad_app.wording import percent
 
-_ANSWER_HEIGHT = 92
+_ANSWER_SHARE = 0.54  # of the card's height
 _MARGIN = 10
 _SMALLEST_TYPE = 13
 _MIDDLE = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -45,7 +45,6 @@ class AnswerView(QWidget):
         self.text = self.headline = self.remark = ""
         self._verdict: Verdict | None = None
         self.setMinimumWidth(196)
-        self.setContentsMargins(4, _ANSWER_HEIGHT, 4, 4)
         self.setAccessibleName("Answer")
 
     def show_answer(
@@ -55,24 +54,26 @@ class AnswerView(QWidget):
         if (text, headline, remark, verdict) != shown:
             self.text, self.headline, self.remark, self._verdict = text, headline, remark, verdict
             self.setAccessibleDescription(self.spoken())
-            self.update(0, 0, self.width(), _ANSWER_HEIGHT)
+            self.update()
 
     def spoken(self) -> str:
         return ". ".join(part for part in (self.text, self.headline, self.remark) if part)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.setContentsMargins(_MARGIN, int(_ANSWER_SHARE * self.height()), _MARGIN, 4)
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        area = QRect(_MARGIN, 4, self.width() - 2 * _MARGIN, _ANSWER_HEIGHT - 6)
+        area = QRect(_MARGIN, 4, self.width() - 2 * _MARGIN, self.contentsMargins().top() - 6)
         line = self.fontMetrics().height() + 2
         with QPainter(self) as painter:
             draw_card(painter, QRectF(self.rect()))
-            if event.rect().top() >= _ANSWER_HEIGHT:
-                return
             if len(self.text) > 1:
                 self._paint_text(painter, area.adjusted(0, 0, 0, -2 * line))
                 words = area.adjusted(0, area.height() - 2 * line, 0, 0)
             elif self.text:
-                self._paint_text(painter, QRect(area.x(), area.y(), 72, area.height()))
-                words = area.adjusted(80, 0, 0, 0)
+                width = int(min(0.85 * area.height(), 0.36 * area.width()))
+                self._paint_text(painter, QRect(area.x(), area.y(), width, area.height()))
+                words = area.adjusted(width + 8, 0, 0, 0)
             else:
                 words = area
             self._paint_verdict(painter, words, line, beside=len(self.text) == 1)

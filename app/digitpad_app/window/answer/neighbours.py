@@ -32,7 +32,7 @@ class NeighboursView(TileView):
         super().__init__()
         self.neighbours: tuple[Neighbour, ...] = ()
         self.placeholder = "The stored examples most like the digit appear here."
-        self.allow_sides(96, 64, 32)
+        self.allow_sides(256, 192, 160, 128, 96, 64, 32)
         describe(self, "Nearest exemplars")
 
     def show_neighbours(self, neighbours: tuple[Neighbour, ...], unit: str) -> None:

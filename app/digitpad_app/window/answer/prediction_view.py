@@ -3,6 +3,7 @@
 from html import escape
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from digitpad.bitmap.overlay import differences
@@ -36,7 +37,6 @@ class PredictionView(QWidget):
         self.prediction: Prediction | None = None
         self.bitmap = BitmapView()
         self.answer = AnswerView()
-        self.answer.setFixedHeight(self.bitmap.height())
         self.votes = VotesChart()
         self.answer.setLayout(column(self.votes))
         self.neighbours = NeighboursView()
@@ -57,6 +57,10 @@ class PredictionView(QWidget):
         layout.addWidget(self.neighbours, 1)
         layout.addWidget(self.note)
         self.setLayout(layout)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.bitmap.fit(int(min(0.3 * self.height(), 0.4 * self.width())))
+        self.answer.setFixedHeight(self.bitmap.height())
 
     def show_prediction(self, prediction: Prediction | None, unit: str) -> None:
         """`unit` is that of the settings which made the prediction."""

@@ -11,7 +11,6 @@ from digitpad_app.window.kit.pictures import draw_badge, rect_of
 from digitpad_app.window.model.session import Session
 
 _WIDEST_MARGIN = 5
-_TAG_SIDE = 20
 
 
 @dataclass(frozen=True)
@@ -22,9 +21,6 @@ class MarkBox:
     """Empty if there is none."""
     selected: bool
     unsure: bool
-
-    def area(self) -> QRect:
-        return self.box.united(self.tag).toAlignedRect().adjusted(-2, -2, 2, 2)
 
     def holds(self, place: QPointF) -> bool:
         inset = self.box.width() / 10  # a decimal point may stand very near
@@ -49,11 +45,12 @@ def mark_boxes(session: Session, from_pad: QTransform, paper: QRect) -> list[Mar
         return []
     boxes = [from_pad.mapRect(rect_of(symbol.box)) for symbol in answer.symbols]
     margin = min(max(box.height() for box in boxes) // 20 + 1, _WIDEST_MARGIN)
+    side = theme.scaled(20)
     one_line = "\n" not in answer.text  # under another line of writing, a tag would cover it
     crowded = {
         position
         for pair in pairwise(answer.digits)
-        if boxes[pair[1]].center().x() - boxes[pair[0]].center().x() < _TAG_SIDE
+        if boxes[pair[1]].center().x() - boxes[pair[0]].center().x() < side
         for position in pair
     }
     marks = []
@@ -61,7 +58,7 @@ def mark_boxes(session: Session, from_pad: QTransform, paper: QRect) -> list[Mar
         box, tag = tight.adjusted(-margin, -margin, margin, margin), QRectF()
         selected = position == session.selected
         if symbol.prediction and (selected or (one_line and position not in crowded)):
-            top = max(box.top() - _TAG_SIDE - 2, paper.top() + 2)
-            tag = QRectF(box.center().x() - _TAG_SIDE / 2, top, _TAG_SIDE, _TAG_SIDE)
+            top = max(box.top() - side - 2, paper.top() + 2)
+            tag = QRectF(box.center().x() - side / 2, top, side, side)
         marks.append(MarkBox(symbol.text, box, tag, selected, symbol.unsure))
     return marks

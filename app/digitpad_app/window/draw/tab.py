@@ -1,7 +1,7 @@
 """The pad on the left, and the answer with its reasons on the right."""
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QAction, QColor, QPalette, QResizeEvent
+from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtGui import QAction, QColor, QPalette
 from PySide6.QtWidgets import QWidget
 
 from digitpad.ink.strokes import PAD_SIZE
@@ -73,14 +73,19 @@ class DrawTab(QWidget):
         layout.setSpacing(theme.SPACING)
         layout.setContentsMargins(theme.SPACING, theme.SPACING, theme.SPACING, 0)
         self.setLayout(layout)
-        self._around_pad = self._left.sizeHint().height() - self.pad.sizeHint().height()
         self._show_source()
         self._show_answer()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            self._fit_pad()
+        return super().event(event)
+
+    def _fit_pad(self) -> None:
         """The left column is as wide as the pad, which keeps its shape."""
         shape = PAD_SIZE[0] / PAD_SIZE[1]
-        tallest = self.height() - theme.SPACING - self._around_pad
+        pad_hint = min(self.pad.sizeHint().height(), self.pad.maximumHeight())
+        tallest = self.height() - theme.SPACING - (self._left.sizeHint().height() - pad_hint)
         width = max(
             min(tallest * shape, self.width() * _PAD_SHARE), self._left.minimumSizeHint().width()
         )

@@ -110,6 +110,11 @@ def command_table(
                     lambda: appearance.preferences.settings_shown),
         ],
         [
+            Command("zoom_in", "Zoom &in", partial(appearance.zoom, 1), ("Ctrl++", "Ctrl+=")),
+            Command("zoom_out", "Zoom o&ut", partial(appearance.zoom, -1), ("Ctrl+-",)),
+            Command("zoom_reset", "Normal si&ze", partial(appearance.zoom, 0), ("Ctrl+0",)),
+        ],
+        [
             Command(f"theme_{name}", f"{name.capitalize()} theme",
                     partial(appearance.set_theme, name), checked=partial(appearance.is_theme, name))
             for name in theme.CHOICES

@@ -21,6 +21,7 @@ class Preferences:
     """The path of the data set that replaces the built-in exemplars."""
     pen_width: int = DEFAULT_PEN_WIDTH
     theme: str = "system"
+    zoom: int = 100
     settings_shown: bool = True
     geometry: str = ""
     recent: list[str] = field(default_factory=list)
@@ -40,6 +41,8 @@ class Preferences:
             loaded.pen_width = DEFAULT_PEN_WIDTH
         if loaded.theme not in theme.CHOICES:
             loaded.theme = cls.theme
+        if loaded.zoom not in theme.ZOOMS:
+            loaded.zoom = cls.zoom
         loaded.recent = [path for path in loaded.recent if isinstance(path, str)][:RECENT_KEPT]
         return loaded
 

@@ -1,5 +1,6 @@
 """One visual language: the light and dark colours, and one colour per label."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
@@ -15,6 +16,8 @@ from digitpad_assets import FOLDER
 
 SPACING = 12
 CHOICES = ("system", "light", "dark")
+ZOOMS = (80, 90, 100, 110, 125, 150, 175, 200, 250, 300)
+"""In percent."""
 
 _CONTROLS = FOLDER / "controls"
 
@@ -59,15 +62,23 @@ _DARK = Colours(
 class _Theme(QObject):
     changed = Signal()
     colours = _LIGHT
+    zoom = 100
+    points = 0.0
+    """The size of the system's font."""
 
 
 _THEME = _Theme()
 changed = _THEME.changed
-"""Emitted after a switch between light and dark. Connect a QObject's method, not a lambda."""
+"""Emitted after a change of theme or zoom. Connect a QObject's method, not a lambda."""
 
 
 def colours() -> Colours:
     return _THEME.colours
+
+
+def scaled(pixels: int) -> int:
+    """A length at the present zoom."""
+    return round(pixels * _THEME.zoom / 100)
 
 
 @cache
@@ -99,21 +110,27 @@ def text_colour_on(fill: QColor) -> QColor:
     return QColor("black" if luma > 0.49 else "white")
 
 
-def apply(choice: str) -> None:
-    """Set the application's palette and style sheet to one of `CHOICES`."""
+def apply(choice: str, zoom: int = 100) -> None:
+    """Set the application's palette, font and style sheet. `choice` is one of `CHOICES`."""
     system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     chosen = _DARK if choice == "dark" or (choice == "system" and system_is_dark) else _LIGHT
     application = QApplication.instance()
     assert isinstance(application, QApplication)
-    style = Template((_CONTROLS / "style.qss").read_text("utf-8")).substitute(vars(chosen))
-    if style == application.styleSheet():
-        return
-    if not application.styleSheet():
+    font = application.font()
+    if not _THEME.points:
+        _THEME.points = font.pointSizeF()
         application.setStyle("Fusion")
         QDir.setSearchPaths("controls", [str(_CONTROLS)])
-    _THEME.colours = chosen
+    elif (chosen, zoom) == (_THEME.colours, _THEME.zoom):
+        return
+    _THEME.colours, _THEME.zoom = chosen, zoom
+    font.setPointSizeF(_THEME.points * zoom / 100)
+    style = Template((_CONTROLS / "style.qss").read_text("utf-8")).substitute(vars(chosen))
+    style = re.sub(r"(\d+)px", lambda size: f"{scaled(int(size[1]))}px", style)
     application.setPalette(_palette(chosen))
-    application.setStyleSheet(style)
+    application.setFont(font)
+    # A style sheet stops a new application font from reaching the widgets that exist.
+    application.setStyleSheet(f"QWidget {{ font-size: {font.pointSizeF():g}pt; }} {style}")
     changed.emit()
 
 

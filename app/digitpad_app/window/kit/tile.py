@@ -31,7 +31,7 @@ class Tile(NamedTuple):
     faded: bool = False
 
 
-class TileArtist:
+class TilePainter:
     def __init__(self, font: QFont, footers: bool) -> None:
         self._font = QFont(font)
         self._font.setPointSizeF(self._font.pointSizeF() * 0.9)
@@ -56,7 +56,7 @@ class TileArtist:
             self._picture = QRectF((self._card.width() - side) // 2, _PADDING, side, side)
             self._badge = self._caption = QRect(_PADDING, below, inside.width(), self._line)
         self._footer = QRect(_PADDING, inside.bottom() + 2 - self._line, inside.width(), self._line)
-        self.forget_faces()
+        self._faces.clear()
 
     def _is_compact(self, side: int) -> bool:
         """The label and the caption stand beside a small picture, not under it."""
@@ -71,16 +71,13 @@ class TileArtist:
             height = max(side, 2 * self._line) + self._line
         return QSize(width + 2 * _PADDING + _GAP, height + 2 * _PADDING + _GAP)
 
-    def forget_faces(self) -> None:
-        self._faces.clear()
-
     def begin(self, painter: QPainter) -> None:
         self._ratio = painter.device().devicePixelRatioF()
         painter.setFont(self._font)
         painter.setPen(theme.colours().ink)
 
     def paint(self, painter: QPainter, x: int, y: int, tile: Tile, selected: bool) -> None:
-        """Call `begin` first. Fifty tiles follow each move of the pen, so this does little."""
+        """Call `begin` first. Fifty tiles follow each move of the pen."""
         painter.drawPixmap(x, y, self._face(tile, selected))
         place = self._picture.translated(x, y)
         painter.setOpacity(_FADED if tile.faded else 1)
@@ -95,7 +92,7 @@ class TileArtist:
             painter.drawText(self._caption.translated(x, y), _RIGHT, tile.caption)
 
     def _face(self, tile: Tile, selected: bool) -> QPixmap:
-        """A tile without its picture and caption, which change with every move of the pen."""
+        """A tile without its picture and caption. Caching it halves the painting at k = 50."""
         ratio = self._ratio
         key = (tile.label, tile.footer, bool(tile.caption), tile.own, tile.faded, selected, ratio)
         if key not in self._faces:

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from digitpad_app.window.kit import theme
-from digitpad_app.window.kit.tile import Tile, TileArtist
+from digitpad_app.window.kit.tile import Tile, TilePainter
 from digitpad_app.window.kit.widgets import Index, tooltip
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
@@ -33,7 +33,7 @@ class TileView(QListView):
     def __init__(self, side: int = 64, footers: bool = True) -> None:
         super().__init__()
         self._names = QStringListModel(self)
-        self._artist, self._cell = TileArtist(self.font(), footers), _CellSize(self)
+        self._painter, self._cell = TilePainter(self.font(), footers), _CellSize(self)
         self._tile_at: Callable[[int], Tile] | None = None
         self._columns = 1
         self.placeholder = ""
@@ -56,7 +56,8 @@ class TileView(QListView):
         bar.rangeChanged.connect(self._enable_bar)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.viewport().setAutoFillBackground(False)
-        self._sides: tuple[int, ...] = (side,)
+        self._side, self._footers = side, footers
+        self._sides: tuple[int, ...] = ()
         theme.changed.connect(self._restyle)
 
     def _enable_bar(self, _: int, most: int) -> None:
@@ -69,8 +70,8 @@ class TileView(QListView):
     def _fit_cells(self) -> None:
         """The tiles widen to fill each row."""
         width = self.width() - self.verticalScrollBar().sizeHint().width() - 2
-        for side in self._sides:
-            cell = self._artist.cell_for(side)
+        for side in self._sides or (theme.scaled(self._side),):
+            cell = self._painter.cell_for(side)
             columns = max(width // cell.width(), 1)
             if columns * (self.height() // cell.height()) >= self.count():
                 break
@@ -78,7 +79,7 @@ class TileView(QListView):
         self._columns = columns
         if cell != self.gridSize():
             self._cell.size = cell
-            self._artist.set_size(side, cell)
+            self._painter.set_size(side, cell)
             self.setGridSize(cell)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -98,11 +99,11 @@ class TileView(QListView):
                 painter.setPen(theme.colours().muted)
                 room = self.viewport().rect().adjusted(theme.SPACING, 0, 0, -self.height() // 3)
                 painter.drawText(room, _CENTRED, self.placeholder)
-            self._artist.begin(painter)
+            self._painter.begin(painter)
             for row in range(first, end):
                 x, y = row % columns * width, row // columns * height - scrolled
                 selected = any_selected and selection.isRowSelected(row)
-                self._artist.paint(painter, x, y, self.tile(row), selected)
+                self._painter.paint(painter, x, y, self.tile(row), selected)
 
     def show_tiles(self, names: list[str], tile_at: Callable[[int], Tile]) -> None:
         """`names` are what a screen reader says; `tile_at(row)` is called as tiles come in view."""
@@ -134,5 +135,7 @@ class TileView(QListView):
         return super().viewportEvent(event)
 
     def _restyle(self) -> None:
-        self._artist.forget_faces()
+        self._painter = TilePainter(self.font(), self._footers)
+        self.setGridSize(QSize())
+        self._fit_cells()
         self.viewport().update()

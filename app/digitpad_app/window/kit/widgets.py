@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from html import escape
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent, QPalette, QShortcut
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -31,6 +31,17 @@ STRETCH = None
 class _Label(QLabel):
     """Ends in an ellipsis where one line of plain text has too little room."""
 
+    def minimumSizeHint(self) -> QSize:
+        lines = self.property("lines")
+        height = (lines or 0) * self.fontMetrics().lineSpacing() + 4
+        return QSize(0, height) if lines else super().minimumSizeHint()
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint() if self.property("lines") else super().sizeHint()
+
+    def heightForWidth(self, width: int) -> int:
+        return self.sizeHint().height() if self.property("lines") else super().heightForWidth(width)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         metrics, plain = self.fontMetrics(), self.textFormat() == Qt.TextFormat.PlainText
         lines = self.wordWrap() or "\n" in self.text()
@@ -53,9 +64,7 @@ def label(text: str = "", *, wrap: bool = False, muted: bool = False) -> QLabel:
 
 def heading(text: str) -> QLabel:
     made = label(text)
-    font = made.font()
-    font.setBold(True)
-    made.setFont(font)
+    made.setObjectName("heading")
     return made
 
 
@@ -158,7 +167,7 @@ def flexible(text: QLabel, lines: int = 1) -> QLabel:
     policy.setHorizontalStretch(1)
     text.setWordWrap(lines > 1)
     text.setSizePolicy(policy)
-    text.setFixedHeight(lines * text.fontMetrics().lineSpacing() + 4)
+    text.setProperty("lines", lines)
     if lines > 1:
         text.setAlignment(Qt.AlignmentFlag.AlignTop)
     return text
