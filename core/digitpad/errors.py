@@ -1,5 +1,7 @@
 """Errors that are meant for the user to read."""
 
+from traceback import walk_tb
+
 
 class InputError(ValueError):
     """A file, a value or a setting cannot be used. The message is one line that names the cause."""
@@ -10,8 +12,21 @@ def system_cause(error: OSError) -> str:
     return (error.strerror or str(error)).lower()
 
 
-def import_cause(error: ImportError) -> str:
-    """One line on a dependency that is missing or broken, and how to mend it."""
-    package = (error.name or "").partition(".")[0] or "a library"
-    detail = next((line.strip() for line in str(error).splitlines() if line.strip()), "no cause")
+def import_cause(error: Exception) -> str | None:
+    """One line on the dependency whose import raised `error`; None for any other error.
+
+    A broken library raises more than `ImportError`: a missing DLL is an `OSError`, for one.
+    """
+    modules = [
+        frame.f_globals.get("__name__", "")
+        for frame, _ in walk_tb(error.__traceback__)
+        if frame.f_code.co_name == "<module>"
+    ]
+    if isinstance(error, ImportError):
+        modules.append(error.name or "a library")
+    foreign = [name for name in modules if not name.startswith(("digitpad", "__main__"))]
+    if not foreign:
+        return None
+    package = foreign[0].partition(".")[0]
+    detail = str(error).strip().partition("\n")[0]
     return f"cannot load {package} ({detail}); install digitpad again, in a fresh environment"

@@ -1,16 +1,18 @@
 """What people expect of any command, and of one that may have no window to open."""
 
+import io
 import os
 import signal
 import subprocess
 import sys
 from importlib.metadata import version
+from types import SimpleNamespace
 
 import pytest
 
-from digitpad_app.cli import display
-from digitpad_app.cli.output import coloured
-from support.files import COMMAND, run_process
+from digitpad_app.cli import display, main
+from digitpad_app.cli.output import coloured, say
+from support.files import COMMAND, photo, run_process, write
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="about X11 and POSIX signals")
 
@@ -128,3 +130,54 @@ def test_a_missing_library_is_named_with_its_package(digitpad, monkeypatch):
 def test_opening_a_missing_file_fails_before_any_window(digitpad):
     run = digitpad("open", "gone.png")
     assert (run.status, run.err) == (1, "digitpad: gone.png: there is no such file or folder\n")
+
+
+def test_colours_go_through_rich_and_text_stays_text(monkeypatch):
+    printed = []
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setattr("rich.console.Console.print", lambda _, text: printed.append(text))
+    say(f"[red].png: {coloured('sure', 'green')}")
+    (text,) = printed
+    assert text.plain == "[red].png: sure"
+    assert [span.style.color.number for span in text.spans] == [2]
+
+
+def test_a_windows_pipe_gets_utf_8_and_plain_crlf(digitpad, tmp_path, monkeypatch):
+    write(tmp_path, {"é数.png": photo("7")})
+    pipe = io.TextIOWrapper(io.BytesIO(), "cp1252", newline="\r\n")
+    monkeypatch.setattr(sys, "stdout", pipe)
+    with pytest.raises(SystemExit):
+        main(["predict", "é数.png", "--csv", "-"])
+    assert (
+        pipe.buffer.getvalue()
+        .decode()
+        .startswith("file,digit,verdict,confidence,page,error\r\né数.png,7,")
+    )
+
+
+def test_windows_expands_stars_but_takes_brackets_as_they_are(digitpad, tmp_path, monkeypatch):
+    write(tmp_path, dict.fromkeys(["s[1].png", "s1.png", "s2.png", "s10.png"], photo("7")))
+    monkeypatch.setattr("digitpad_app.cli.options.sys", SimpleNamespace(platform="win32"))
+    run = digitpad("predict", "s[1].png", "s[2].png", "s*0.png", "s?.png", "s[1]*", "--json")
+    names = ["s[1].png", "s[2].png", "s10.png", "s1.png", "s2.png", "s[1].png"]
+    assert [record["file"] for record in run.records] == names
+    assert "no such file" in run.records[1]["error"]
+
+
+@pytest.mark.parametrize(
+    ("package", "fault"),
+    [
+        ("numpy", "import a_part_that_is_gone"),
+        ("typer", "raise ImportError('too old\\nand more')"),
+        ("numba", "raise OSError('a library is missing')"),
+        ("PIL", "raise ValueError('binary incompatibility')"),
+    ],
+)
+def test_a_broken_dependency_gets_one_clear_line(digitpad, package, fault, tmp_path):
+    broken = write(tmp_path / "broken", {f"{package}.py": fault})
+    path = os.pathsep.join([str(broken), os.environ.get("PYTHONPATH", "")])
+    run = run_process("predict", "7.png", env=os.environ | {"PYTHONPATH": path})
+    assert (run.status, len(run.err.splitlines())) == (1, 1)
+    assert run.err.startswith(f"digitpad: cannot load {package} (")

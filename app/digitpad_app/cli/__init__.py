@@ -7,6 +7,8 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
+from digitpad.errors import import_cause
+
 _INTERRUPTED = 130
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
@@ -29,3 +31,8 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         run(arguments)
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
+    except Exception as error:
+        if not (cause := import_cause(error)):
+            raise
+        print(f"digitpad: {cause}", file=sys.stderr)
+        sys.exit(1)

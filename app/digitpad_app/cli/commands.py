@@ -1,13 +1,14 @@
 """The table of commands, and what all of them do on failure."""
 
 import io
+import os
 import sys
 from collections.abc import Sequence
 from typing import Annotated, NoReturn
 
 import typer
 
-from digitpad.errors import InputError, system_cause
+from digitpad.errors import InputError, import_cause, system_cause
 from digitpad_app.cli import evaluate, exemplars, lab, open_window, predict
 from digitpad_app.cli.options import examples
 from digitpad_app.cli.output import warn
@@ -58,6 +59,12 @@ def run(arguments: Sequence[str] | None) -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             # A file name or a label may hold characters that the terminal's encoding lacks.
             stream.reconfigure(errors="backslashreplace")
+            if not stream.isatty():
+                # The same bytes on every system: Windows would write cp1252, and CSV as CR CR LF.
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+    if arguments is None and sys.platform == "win32":
+        # Given arguments, Typer does not expand each as a pattern; see `expand_patterns`.
+        arguments = list(map(os.path.expanduser, sys.argv[1:]))
     try:
         app(arguments, prog_name="digitpad")
     except InputError as error:
@@ -65,5 +72,5 @@ def run(arguments: Sequence[str] | None) -> NoReturn:
     except MemoryError:
         warn("there is not enough memory for this input")
     except OSError as error:
-        warn(f"{error.filename or 'the output'}: {system_cause(error)}")
+        warn(import_cause(error) or f"{error.filename or 'the output'}: {system_cause(error)}")
     sys.exit(1)

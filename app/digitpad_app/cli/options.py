@@ -1,5 +1,6 @@
 """The options that several commands share."""
 
+import glob
 import sys
 from collections.abc import Callable, Iterable
 from typing import Annotated, Any, TypeVar
@@ -64,8 +65,26 @@ def with_consent(save: Callable[[bool], T], force: bool) -> T:
         return save(True)
 
 
+def expand_patterns(names: list[str]) -> list[str]:
+    """Windows' shells leave `*` and `?` to the program. Brackets are plain letters there."""
+    if sys.platform == "win32":
+        from digitpad.datasets.listing import natural_order
+
+        def matches(name: str) -> list[str]:
+            found = glob.glob(name.replace("[", "[[]"), recursive=True)  # noqa: PTH207
+            return sorted(found, key=natural_order)
+
+        return [match for name in names for match in matches(name) or [name]]
+    return names
+
+
 Files = Annotated[
-    list[str], typer.Argument(metavar="FILE", help="Images, or folders of them at any depth.")
+    list[str],
+    typer.Argument(
+        metavar="FILE",
+        help="Images and PDFs, or folders of them at any depth.",
+        callback=expand_patterns,
+    ),
 ]
 SetPath = Annotated[
     str, typer.Argument(metavar="SET", help="A labelled set: a folder, an archive or one file.")

@@ -33,7 +33,22 @@ def coloured(text: str, colour: str | None = None, bold: bool = False) -> str:
 
 def say(line: str = "") -> None:
     # Flushed at once: a line is a promise ("taught"), and a closed pipe should stop the work.
-    print(line, flush=True)
+    if "\x1b" in line:  # from `coloured` alone, since `plain` escapes users' text
+        _print_in_colour(line)
+    else:
+        print(line, flush=True)
+
+
+def _print_in_colour(line: str) -> None:
+    """Through Rich, which also colours the classic Windows console, where escape codes show."""
+    from rich.console import Console
+    from rich.file_proxy import FileProxy
+    from rich.text import Text
+
+    if isinstance(sys.stdout, FileProxy):  # Rich's own, which prints above a progress bar
+        print(line, flush=True)
+    else:
+        Console(soft_wrap=True).print(Text.from_ansi(line))
 
 
 def say_json(record: Mapping[str, Any]) -> None:
