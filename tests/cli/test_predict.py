@@ -101,10 +101,19 @@ def test_names_stay_text_on_the_terminal_and_in_csv(digitpad):
     assert "no such file" in rows[2]["error"]
 
 
-def test_csv_replaces_its_own_table_but_no_other_file(digitpad):
-    for name in ("7.png", "0.png"):
-        assert digitpad("predict", name, "--csv", "out.csv").status == 0
-    assert [row["digit"] for row in table(Path("out.csv").read_text())] == ["0"]
+@pytest.mark.parametrize("command", ["predict", "read"])
+def test_a_run_that_read_nothing_writes_nothing(digitpad, command):
+    Path("old.csv").write_text("by hand")
+    for target in ("old.csv", "new.csv"):
+        run = digitpad(command, "typo", "--csv", target, "--force")
+        assert (run.status, f"{target} was not written" in run.err) == (1, True)
+    assert (Path("old.csv").read_text(), Path("new.csv").exists()) == ("by hand", False)
+
+
+def test_csv_replaces_no_file_without_force_not_even_its_own_table(digitpad):
+    for arguments, status, digit in (("7.png", 0, "7"), ("0.png", 1, "7"), ("0.png -f", 0, "0")):
+        assert digitpad("predict", *arguments.split(), "--csv", "out.csv").status == status
+        assert [row["digit"] for row in table(Path("out.csv").read_text())] == [digit]
 
     slip = digitpad("predict", "--csv", "0.png", "1.png", "7.png")
     assert (slip.status, slip.out) == (1, "")

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Generic, TypeVar
 
 import typer
@@ -117,6 +116,10 @@ def read(
     _Batch(files, read_files, wording, as_json, csv).run(settings, train, force)
 
 
+class _NothingRead(Exception):
+    """Ends the rows, so that a table of nothing but errors never takes a file's place."""
+
+
 @dataclass
 class _Batch(Generic[T]):
     paths: list[str]
@@ -140,10 +143,12 @@ class _Batch(Generic[T]):
             write_rows(sys.stdout, self._rows(recognizer))
             sys.stdout.flush()
         else:
-            with_consent(
-                lambda overwrite: write_csv(csv, self._rows(recognizer), overwrite),
-                force or self._is_earlier_output(Path(csv)),
-            )
+            try:
+                with_consent(
+                    lambda overwrite: write_csv(csv, self._rows(recognizer), overwrite), force
+                )
+            except _NothingRead:
+                warn(f"nothing could be read, so {csv} was not written")
         if recognizer.store_problem:
             warn(f"{recognizer.store_problem}. These answers do without them")
         raise typer.Exit(self.failed)
@@ -151,13 +156,6 @@ class _Batch(Generic[T]):
     @property
     def _header(self) -> list[str]:
         return ["file", *self.wording.columns, "page", "error"]
-
-    def _is_earlier_output(self, path: Path) -> bool:
-        """Running a command again refreshes its table; `--csv *.png` must not eat an image."""
-        if not path.is_file():
-            return False
-        with path.open("rb") as file:
-            return file.readline(200).strip() == ",".join(self._header).encode()
 
     def _recognizer(self, settings: Settings, train: str | None) -> "Recognizer":
         from digitpad.datasets.named import BUILTIN
@@ -183,13 +181,16 @@ class _Batch(Generic[T]):
         yield [*header]
         # Counting a tree twice is worth it only for a bar that somebody sees.
         total = sum(1 for _ in find_images(self.paths)) if sys.stderr.isatty() else 0
-        done = 0
+        done, answered = 0, False
         with progress_bar("Reading") as progress:
             for result in self.work(recognizer, find_images(self.paths)):
                 record = self._report(result)
                 yield [record.get(column) for column in header]
                 done += result.page in (None, 1)
+                answered |= result.answer is not None
                 progress(done, total)
+        if not answered and self.csv not in (None, *_STANDARD_OUTPUT):
+            raise _NothingRead
 
     def _report(self, result: "Result[T]") -> dict[str, object]:
         record: dict[str, object] = {"file": result.file}
