@@ -79,10 +79,11 @@ def test_a_bad_file_is_named_and_leaves_the_drawing(window, tmp_path, content, c
     assert (window.session.drawing, window.windowTitle()) == (drawing, "7 - digitpad")
 
 
-def test_every_page_of_a_file_can_be_reached(window, tmp_path):
+@pytest.mark.parametrize("name", ["a.tif", "a.pdf"])
+def test_every_page_of_a_file_can_be_reached(window, tmp_path, name):
     blank = picture_of("7").point(lambda _: 255)
-    picture_of("7").save(tmp_path / "a.tif", save_all=True, append_images=[blank, picture_of("3")])
-    drop(window, tmp_path / "a.tif")
+    picture_of("7").save(tmp_path / name, save_all=True, append_images=[blank, picture_of("3")])
+    drop(window, tmp_path / name)
     seen = []
     for keys in ("PgDown", "PgDown", "PgDown", "PgUp", "Ctrl+Z"):
         press(window, keys)
@@ -142,7 +143,7 @@ def folder(window, tmp_path):
     drop(window, tmp_path / "scans")
     tab = window.pages.widgets[FOLDER]
     yield tab
-    tab.model.unexported.clear()
+    tab.unsaved.clear()
 
 
 def cells(tab, column):
@@ -173,8 +174,6 @@ def test_rows_are_corrected_from_the_keyboard_and_exported(window, folder, tmp_p
         press(window, keys)
     assert cells(folder, CORRECTION) == ["", "=2021", "1", ""]
     assert window.session.store.samples() == []
-    window.close()
-    assert "not exported" in answer_dialog(window, accept=False)
     folder.doubtful.setChecked(True)
     folder.export.click()
     answer_dialog(window, path=tmp_path / "out.csv")
@@ -184,6 +183,45 @@ def test_rows_are_corrected_from_the_keyboard_and_exported(window, folder, tmp_p
     assert "empty" in rows[""]["error"]
     assert window.close()
     assert open_dialog(window) is None
+
+
+def test_corrections_outlive_the_window_and_follow_the_picture(open_window, tmp_path):
+    scans = tmp_path / "scans"
+    for name, text in (("a.png", "7"), ("b.png", "3"), ("c.png", "4")):
+        save(scans, name, text)
+    first = open_window()
+    drop(first, scans)
+    for keys in ("1", "8", "9", "Ctrl+Z"):
+        press(first, keys)
+    (scans / "a.png").rename(scans / "d.png")
+    save(scans, "a.png", "5")
+    for window in (first, open_window()):  # the first is not closed, as after a crash
+        drop(window, scans)
+        assert cells(window.pages.widgets[FOLDER], CORRECTION) == ["", "8", "", "1"]
+
+
+def test_corrections_that_cannot_be_saved_are_not_lost_unasked(window, folder, home, tmp_path):
+    (home / "corrections.sqlite").write_bytes(b"not a database" * 99)
+    drop(window, tmp_path / "scans")
+    assert "cannot read your corrections" in window.banner.message.text()
+    press(window, "1")
+    assert "cannot save your corrections" in window.banner.message.text()
+    window.close()
+    assert "could not be saved" in answer_dialog(window, accept=False)
+    folder.export_to(tmp_path / "out.csv")
+    settle(window)
+    assert window.close()
+
+
+@pytest.mark.parametrize("typed", ["marks", "marks.csv"])
+def test_saving_asks_before_it_replaces_a_file(window, folder, tmp_path, typed):
+    (tmp_path / "marks.csv").write_text("by hand")
+    for accept in (False, True):
+        assert (tmp_path / "marks.csv").read_text() == "by hand"
+        folder.export.click()
+        answer_dialog(window, path=tmp_path / typed)
+        assert "marks.csv already exists" in answer_dialog(window, accept)
+    assert (tmp_path / "marks.csv").read_text().startswith("file,")
 
 
 def test_a_folder_opens_at_its_first_row_though_sorting_moves_it(window, tmp_path, monkeypatch):

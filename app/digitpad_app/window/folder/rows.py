@@ -1,8 +1,10 @@
 """Reading many files into rows. It runs off the UI thread."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from math import prod
 from pathlib import Path
 
@@ -11,9 +13,12 @@ from digitpad.errors import InputError
 from digitpad.ink.raster import drawing_of
 from digitpad.prediction import Prediction, Verdict
 from digitpad.progress import Progress
+from digitpad.store.corrections import Corrections, Edits, PageKey, content_hash
 from digitpad_app.window.model.engine import Answer, Setup, shown_digit
 
 ERROR = "error"
+TEXT = "text"
+"""The name of the edit that replaces a whole page's answer."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +28,10 @@ class Row:
     file: str
     page: int | None
     name: str
+    content: str
+    """What its corrections are tied to."""
+    correction: str
+    """As it was on the disk when the file was read."""
     answer: str = ""
     verdict: str = ERROR
     confidence: float | None = None
@@ -30,8 +39,8 @@ class Row:
     error: str = ""
 
     @property
-    def key(self) -> tuple[str, int | None]:
-        return self.file, self.page
+    def key(self) -> PageKey:
+        return PageKey(self.content, self.page_index)
 
     @property
     def doubtful(self) -> bool:
@@ -49,7 +58,9 @@ def read_page(setup: Setup, file: str, page_index: int) -> Answer:
     return setup.read(drawing_of(page_ink(file, page_index)), one_digit=False)
 
 
-def read_rows(setup: Setup, paths: list[Path], progress: Progress) -> Iterator[Row]:
+def read_rows(
+    setup: Setup, paths: list[Path], progress: Progress, warn: Callable[[str], object]
+) -> Iterator[Row]:
     from digitpad.recognition.batch import predict_files
     from digitpad.recognition.files import find_images
 
@@ -59,14 +70,30 @@ def read_rows(setup: Setup, paths: list[Path], progress: Progress) -> Iterator[R
         progress(0, 0)
     places = {file: place for place, file in enumerate(files)}
     folder = f"{paths[0]}{os.sep}" if len(paths) == 1 else f"{paths[0].parent}{os.sep}"
+    look_up = lru_cache(1)(partial(_look_up, Corrections(), warn))  # once for all of a file's pages
     for result in predict_files(setup.recognizer(), files):
         name = result.file.removeprefix(folder) + (f", page {result.page}" if result.page else "")
-        row = Row(result.file, result.page, name, error=result.error or "")
-        try:
-            yield _answered(row, result.answer, setup) if result.answer else row
-        except InputError as error:
-            yield replace(row, error=str(error))
+        content, edits = look_up(result.file)
+        correction = str(edits.get((result.page or 1) - 1, {}).get(TEXT, ""))
+        row = Row(result.file, result.page, name, content, correction)
+        answered = result.then(partial(_answered, row, setup=setup))
+        yield answered.answer or replace(row, error=str(answered.error))
         progress(places[result.file] + 1, len(files))
+
+
+def _look_up(
+    store: Corrections, warn: Callable[[str], object], file: str
+) -> tuple[str, dict[int, Edits]]:
+    """What identifies the file, and its saved edits. One without content has only its name."""
+    content = Path(file).absolute().as_uri()
+    with suppress(InputError, OSError):
+        if Path(file).stat().st_size:
+            content = content_hash(file)
+    try:
+        return content, store.of_file(content)
+    except InputError as error:
+        warn(str(error))
+        return content, {}
 
 
 def _answered(row: Row, prediction: Prediction, setup: Setup) -> Row:

@@ -6,10 +6,12 @@ from pathlib import Path
 from PySide6.QtCore import QEvent, QModelIndex, QSize, Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QHeaderView, QTableView, QWidget
 
+from digitpad.errors import InputError
 from digitpad.progress import Progress
+from digitpad.store.corrections import Corrections, PageKey
 from digitpad.store.spreadsheet import write_csv
 from digitpad_app.window.answer.prediction_view import PredictionView
-from digitpad_app.window.folder.rows import Row, read_page, read_rows
+from digitpad_app.window.folder.rows import TEXT, Row, read_page, read_rows
 from digitpad_app.window.folder.table import CORRECTION, FILE, THUMBNAIL, FolderTable
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.dialogs import choose_target
@@ -40,6 +42,10 @@ class FolderTab(QWidget):
         self._session, self._setup = session, session.setup
         self._paths: list[Path] = []
         self._arrived: list[Row] = []
+        self._problems: set[str] = set()
+        self._corrections = Corrections()
+        self.unsaved: set[PageKey] = set()
+        """Corrections that are neither on the disk nor exported, so closing would lose them."""
         self._finished = False
         self._current: Row | None = None
         self.reader, self._inspector, self.writer = Worker(self), Worker(self), Worker(self)
@@ -62,6 +68,7 @@ class FolderTab(QWidget):
         for worker in (self.reader, self.writer):
             worker.failed.connect(session.warned)
         self.doubtful.toggled.connect(self.model.filter)
+        self.model.corrected.connect(self._save_correction)
         self.model.modelReset.connect(self._select_again)
         session.settings_changed.connect(self._follow_settings)
         session.train_changed.connect(self._follow_settings)
@@ -119,8 +126,10 @@ class FolderTab(QWidget):
         paths = self._paths
         arrived: list[Row] = []  # filled by the job, so a cancelled one leaves its rows
 
+        problems = self._problems = set()
+
         def read(progress: Progress) -> None:
-            for each in read_rows(setup, paths, progress):
+            for each in read_rows(setup, paths, progress, problems.add):
                 arrived.append(each)
 
         self._arrived, self._finished = arrived, False
@@ -136,6 +145,8 @@ class FolderTab(QWidget):
 
     def _finish(self, _: None) -> None:
         self._finished = True
+        for problem in self._problems:
+            self._session.warned.emit(problem)
         self._collect()
         if self.table.state() != QAbstractItemView.State.EditingState:
             if self.table.currentIndex().row() == 0:  # the user has not gone anywhere yet
@@ -186,6 +197,23 @@ class FolderTab(QWidget):
         if self._current:
             self.model.correct(self.table.currentIndex().row(), text)
 
+    def _save_correction(self, key: PageKey, text: str) -> None:
+        def save(_: Progress) -> str | None:
+            try:
+                self._corrections.update(key, {TEXT: text or None})
+            except InputError as error:
+                return str(error)
+            return None
+
+        def done(problem: str | None) -> None:
+            if problem:
+                self.unsaved.add(key)
+                self._session.warned.emit(f"{problem}. Export the table to keep them.")
+            else:
+                self.unsaved.discard(key)
+
+        self._session.store_writer.queue(save, done)  # the window waits for it before closing
+
     def _edit_row(self) -> None:
         if self._current:
             self.table.edit(self.table.currentIndex().siblingAtColumn(CORRECTION))
@@ -205,7 +233,7 @@ class FolderTab(QWidget):
         rows, covered = list(self.model.csv_rows()), {each.key for each in self.model.rows}
 
         def done(_: object) -> None:
-            self.model.unexported -= covered
+            self.unsaved -= covered
             self._session.told.emit(f"Saved {plural(len(rows) - 1, 'row')} in {path}")
 
         self.writer.queue(lambda _: write_csv(path, rows, overwrite=True), done)

@@ -5,12 +5,13 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from digitpad.bitmap.bits import unpack
 from digitpad.datasets.listing import natural_order
+from digitpad.store.corrections import PageKey
 from digitpad_app.window.answer.card import verdict_colour
 from digitpad_app.window.folder.rows import Row
 from digitpad_app.window.kit.pictures import pixmap
@@ -27,13 +28,14 @@ _ROOT = QModelIndex()
 
 
 class FolderTable(QAbstractTableModel):
+    corrected = Signal(object, str)
+    """A `PageKey` and its new correction, also after undo."""
+
     def __init__(self, view: QWidget) -> None:
         super().__init__(view)
         self.rows: list[Row] = []
         self.shown: list[Row] = []
-        self.corrections: dict[tuple[str, int | None], str] = {}
-        self.unexported: set[tuple[str, int | None]] = set()
-        """Corrections that closing the window would lose, also those of an earlier folder."""
+        self._typed: dict[PageKey, str] = {}  # in this window, so newer than a row's own
         self.history = History(self)
         self._view = view
         self._only_doubtful = False
@@ -74,15 +76,17 @@ class FolderTable(QAbstractTableModel):
 
     def correct(self, place: int, text: str) -> None:
         """An empty text takes the correction away."""
-        key = self.shown[place].key
-        before = self.corrections.get(key, "")
+        key, before = self.shown[place].key, self._correction(self.shown[place])
         if text != before:
             put = partial(self._put_correction, key)
             self.history.push(Step("Correct", partial(put, text), partial(put, before)))
 
-    def _put_correction(self, key: tuple[str, int | None], text: str) -> None:
-        self.corrections[key] = text
-        self.unexported.add(key) if text else self.unexported.discard(key)
+    def _correction(self, row: Row) -> str:
+        return self._typed.get(row.key, row.correction)
+
+    def _put_correction(self, key: PageKey, text: str) -> None:
+        self._typed[key] = text
+        self.corrected.emit(key, text)
         if self.shown:
             last = self.index(len(self.shown) - 1, CORRECTION)
             self.dataChanged.emit(self.index(0, CORRECTION), last)
@@ -91,7 +95,7 @@ class FolderTable(QAbstractTableModel):
         """Every row, whatever the filter. `text` is the correction where there is one."""
         yield "file", "page", "text", "answer", "verdict", "confidence", "corrected", "error"
         for row in self.rows:
-            correction = self.corrections.get(row.key, "")
+            correction = self._correction(row)
             confidence = "" if row.confidence is None else round(row.confidence, 4)
             read = (row.answer, row.verdict, confidence, "yes" if correction else "no", row.error)
             yield row.file, row.page or "", correction or row.answer, *read
@@ -132,6 +136,4 @@ class FolderTable(QAbstractTableModel):
     def _text(self, row: Row, column: int) -> str:
         confidence = "" if row.confidence is None else percent(row.confidence)
         answer = row.answer.replace("\n", " / ")
-        return (row.name, answer, row.verdict, confidence, self.corrections.get(row.key, ""))[
-            column
-        ]
+        return (row.name, answer, row.verdict, confidence, self._correction(row))[column]

@@ -194,15 +194,15 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         folder = self.pages.widgets.get(FOLDER)
-        if folder and folder.model.unexported and not self._closing:
+        if folder and folder.unsaved and not self._closing:
             event.ignore()
-            question = "The Folder tab has corrections that were not exported. Quit and lose them?"
+            question = "Some corrections could not be saved. Quit and lose them?"
             then = self._close_anyway
             show_dialog(self, "Quit?", question, action="Quit", then=then, dangerous=True)
         elif self.session.store_writer.busy:
             event.ignore()
             self._closing = True
-            self._tell("Saving your samples…")
+            self._tell("Saving your work…")
         else:
             self._save_preferences()
             self.session.stop()

@@ -1,6 +1,8 @@
 """Questions to the user. None blocks: each calls back, so background work goes on reporting."""
 
+import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
@@ -89,11 +91,24 @@ def choose_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -
 
 
 def choose_target(parent: QWidget, title: str, name: str, then: Callable[[Path], object]) -> None:
-    """Where to save a file like `name`. The dialog asks before it gives a file that exists."""
+    """Where to save a file like `name`. A file that exists is given only after a yes.
+
+    The question is ours, since GTK's dialog asks about the name before its suffix is added.
+    """
     suffix = Path(name).suffix
+
+    def confirm(path: Path) -> None:
+        path = path if path.suffix else Path(f"{path}{suffix}")
+        if suffix and os.path.lexists(path):  # a folder's writer asks for itself
+            question, replace = f"{path} already exists. Replace it?", partial(then, path)
+            show_dialog(
+                parent, "Replace?", question, action="Replace", then=replace, dangerous=True
+            )
+        else:
+            then(path)
+
     dialog = _file_dialog(parent, title, f"*{suffix}")
-    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not suffix)  # a folder's writer asks
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(suffix.lstrip("."))
     dialog.selectFile(name)
-    _choose(dialog, then)
+    _choose(dialog, confirm)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, QThreadPool, Signal
 from shiboken6 import isValid
 
-from digitpad.errors import InputError
+from digitpad.errors import InputError, import_cause
 from digitpad.progress import Cancelled, Progress
 from digitpad_app.window.model.libraries import import_engine
 
@@ -110,7 +110,7 @@ class Worker(QObject):
             import_engine()
             result = job.work(partial(self._report, job))
         except Exception as raised:
-            error = raised
+            error = InputError(cause) if (cause := import_cause(raised)) else raised
         _DISPATCHER.sent.emit(partial(self._finish, job, result, error))
 
     def _report(self, job: _Job, done: int, total: int) -> None:
