@@ -2,6 +2,7 @@
 
 import faiss
 import numpy as np
+from sklearn.decomposition import PCA
 from sklearn.neighbors import NearestNeighbors
 
 from digitpad import KNN
@@ -68,6 +69,14 @@ def hamming(options):
     table(f"Hamming search, {len(bits):,} exemplars, time a query", RACE_HEADER, rows())
 
 
+def components(options):
+    """Real-valued vectors with structure: MNIST's 50 principal components, as float32."""
+    digits = mnist(options.data)
+    train, test = (part.raw().astype(np.float32) for part in (digits.train, digits.test))
+    pca = PCA(50, svd_solver="covariance_eigh").fit(train)
+    return pca.transform(train), pca.transform(test[:QUERIES])
+
+
 def euclidean(options):
     def against_faiss(name, exemplars, queries, counts, target):
         work = "{}, {:,} x {:,} {}".format(name, *exemplars.shape, exemplars.dtype)
@@ -79,7 +88,9 @@ def euclidean(options):
         narrow, wide = (_LONE_QUERIES, QUERIES), (10, 512)
         learned = vectors(options.data, "learned")
         yield from against_faiss("`learned`", *learned, narrow, 5)
-        yield from against_faiss("`learned`", *(v.astype(np.float32) for v in learned), narrow, 5)
+        whole = (v.astype(np.float32) for v in learned)  # we narrow these to int8 again
+        yield from against_faiss("`learned`, whole numbers", *whole, narrow, 5)
+        yield from against_faiss("MNIST's principal components", *components(options), narrow, 2)
         rng = np.random.default_rng(0)
         noise = (rng.standard_normal(part.shape, np.float32) for part in learned)
         yield from against_faiss("no structure", *noise, narrow, 1)
