@@ -2,12 +2,14 @@
 
 import doctest
 import re
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
+import digitpad
 from support import files
 
 ROOT = Path(__file__).parents[1]
@@ -49,3 +51,14 @@ def test_a_pages_examples_run_in_order(page, example_files):
             names = session.globs
         else:
             exec(compile(code, str(page), "exec"), names)
+
+
+@pytest.mark.parametrize("name", ["KNN", "Dataset", "Recognizer", "open_dataset"])
+def test_the_examples_in_public_docstrings_hold(name):
+    failed, tried = doctest.testmod(import_module(getattr(digitpad, name).__module__))
+    assert failed == 0 < tried
+
+
+def test_the_example_of_a_vote_holds():
+    failed, tried = doctest.testmod(import_module("digitpad.search.neighbours"))
+    assert failed == 0 < tried

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from shutil import get_terminal_size
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from digitpad import Prediction
 from digitpad.arrays import SIDE, Bitmap
-from digitpad.prediction import Neighbour, Prediction, Verdict
+from digitpad.prediction import Neighbour, Verdict
 from digitpad_app.cli.output import coloured, plain
 from digitpad_app.wording import percent
 
 if TYPE_CHECKING:
-    from digitpad.numbers.reading import Reading
+    from digitpad import Reading
 
 T = TypeVar("T")
 

@@ -8,7 +8,8 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from digitpad.errors import InputError, import_cause, system_cause
+from digitpad import InputError
+from digitpad.errors import import_cause, system_cause
 from digitpad_app.cli import evaluate, exemplars, lab, open_window, predict
 from digitpad_app.cli.options import examples
 from digitpad_app.cli.output import warn

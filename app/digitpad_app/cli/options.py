@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from digitpad.errors import InputError
+from digitpad import InputError
 from digitpad.features.metrics import METRICS
 from digitpad.recognition.settings import MAX_SMOOTHING, Settings
 from digitpad.search.vote import VOTES

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from digitpad.errors import InputError
+from digitpad import InputError
 from digitpad.progress import Progress
 from digitpad_app.wording import plural
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Generic, TypeVar
 
 import typer
 
-from digitpad.prediction import Prediction
+from digitpad import Prediction
 from digitpad.recognition.settings import Settings
 from digitpad_app.cli import answers
 from digitpad_app.cli.answers import Wording
@@ -39,8 +39,8 @@ from digitpad_app.cli.output import (
 )
 
 if TYPE_CHECKING:
+    from digitpad import Recognizer
     from digitpad.recognition.batch import Result
-    from digitpad.recognition.recognizer import Recognizer
 
 T = TypeVar("T")
 
@@ -106,7 +106,8 @@ def read(
 ) -> None:
     """Read whole numbers from each image, a line of writing a line."""
     settings = settings_of(k, metric, p, smoothing, vote, taught)
-    from digitpad.numbers.reading import Reading, read_ink
+    from digitpad import Reading
+    from digitpad.numbers.reading import read_ink
     from digitpad.recognition.batch import map_pages
 
     def read_files(recognizer: "Recognizer", names: Iterable[str]) -> "Iterator[Result[Reading]]":
@@ -158,10 +159,9 @@ class _Batch(Generic[T]):
         return ["file", *self.wording.columns, "page", "error"]
 
     def _recognizer(self, settings: Settings, train: str | None) -> "Recognizer":
+        from digitpad import Recognizer, open_dataset
         from digitpad.datasets.named import BUILTIN
-        from digitpad.datasets.open import open_dataset
         from digitpad.datasets.sections import Role
-        from digitpad.recognition.recognizer import Recognizer
 
         if train is None or train == BUILTIN:
             return Recognizer.of(settings)

@@ -4,7 +4,8 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from digitpad.prediction import Prediction, Verdict
+from digitpad import Prediction
+from digitpad.prediction import Verdict
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.pictures import draw_card
 from digitpad_app.wording import percent

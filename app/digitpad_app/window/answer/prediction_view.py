@@ -6,8 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from digitpad import Prediction
 from digitpad.bitmap.overlay import differences
-from digitpad.prediction import Neighbour, Prediction, Verdict
+from digitpad.prediction import Neighbour, Verdict
 from digitpad_app.window.answer.bitmap_view import ONLY_DRAWING, ONLY_NEIGHBOUR, BitmapView
 from digitpad_app.window.answer.card import AnswerView, verdict_words
 from digitpad_app.window.answer.neighbours import NeighboursView

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from digitpad.errors import InputError
+from digitpad import InputError
 from digitpad.ink.strokes import Drawing
 from digitpad.prediction import Verdict
 from digitpad.store.samples import Removed, Sample, Store

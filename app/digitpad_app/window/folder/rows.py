@@ -8,10 +8,10 @@ from functools import lru_cache, partial
 from math import prod
 from pathlib import Path
 
+from digitpad import InputError, Prediction
 from digitpad.bitmap.bits import pack
-from digitpad.errors import InputError
 from digitpad.ink.raster import drawing_of
-from digitpad.prediction import Prediction, Verdict
+from digitpad.prediction import Verdict
 from digitpad.progress import Progress
 from digitpad.store.corrections import Corrections, Edits, PageKey, content_hash
 from digitpad_app.window.model.engine import Answer, Setup, shown_digit

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QEvent, QModelIndex, QSize, Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QHeaderView, QTableView, QWidget
 
-from digitpad.errors import InputError
+from digitpad import InputError
 from digitpad.progress import Progress
 from digitpad.store.corrections import Corrections, PageKey
 from digitpad.store.spreadsheet import write_csv

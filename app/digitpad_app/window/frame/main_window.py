@@ -6,7 +6,7 @@ from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow
 
-from digitpad.errors import InputError
+from digitpad import InputError
 from digitpad_app.window.draw.tab import DrawTab
 from digitpad_app.window.exemplars.exchange import Exchange
 from digitpad_app.window.frame.about import ICON

@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict, dataclass, field, fields
 
-from digitpad.errors import InputError
+from digitpad import InputError
 from digitpad.home import config_dir
 from digitpad.recognition.settings import BEST_ACCURACY, MAX_K, Settings
 from digitpad.store.saving import write_bytes

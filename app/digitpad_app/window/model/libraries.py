@@ -26,3 +26,8 @@ def import_lab() -> None:
         import pyqtgraph  # noqa: F401
         import sklearn.cluster
         import sklearn.datasets  # noqa: F401
+
+        import digitpad.lab.encoding
+        import digitpad.lab.models
+        import digitpad.lab.playground.scene
+        import digitpad.lab.projection  # noqa: F401

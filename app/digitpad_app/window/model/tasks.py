@@ -10,7 +10,8 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, QThreadPool, Signal
 from shiboken6 import isValid
 
-from digitpad.errors import InputError, import_cause
+from digitpad import InputError
+from digitpad.errors import import_cause
 from digitpad.progress import Cancelled, Progress
 from digitpad_app.window.model.libraries import import_engine
 
