@@ -49,3 +49,5 @@ class Prediction:
     """Whether a tied vote, or a tie at the k-th distance, could have changed the answer."""
     several: bool = False
     """The image seems to hold several marks side by side, which is a job for `read`."""
+    runner_up_neighbour: Neighbour | None = None
+    """The nearest exemplar of `runner_up`, which may lie beyond the k that vote."""

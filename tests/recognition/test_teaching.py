@@ -99,7 +99,11 @@ def test_leave_one_out_never_lets_a_sample_vote_for_itself():
     rng, recognizer = np.random.default_rng(2), Recognizer()
     odd = [recognizer.teach(jittered(TRIANGLE, rng), "3").sample for _ in range(3)]
     lonely = recognizer.teach(written("5"), "1").sample
-    assert leave_one_out(recognizer, [*odd, lonely]) == (0, 0.75)
+    result = leave_one_out(recognizer)
+    assert (result.answers.tolist(), result.right) == (["3", "3", "3", "5"], 3)
+    assert result.confused == ("1", "5", 1)
+    assert not np.any(result.untaught == result.labels)
+    assert leave_one_out(recognizer, [odd[0].id, lonely.id]).labels.tolist() == ["3", "1"]
 
 
 @pytest.mark.parametrize("label", [7, "7", 7.0, np.float32(7), np.uint8(7), np.array([7.0]), b"7"])

@@ -157,7 +157,7 @@ def overwritten_page(path):
         (lambda path: path.write_bytes(path.read_bytes()[:5000]), "damaged"),
         (overwritten_page, "damaged"),
         (another_programs, "not digitpad's"),
-        (lambda path: run_sql(path, "PRAGMA user_version = 2"), "newer version"),
+        (lambda path: run_sql(path, "PRAGMA user_version = 3"), "newer version"),
     ],
 )
 def test_an_unusable_file_is_named_and_left_exactly_as_it_is(spoil, cause):

@@ -225,7 +225,9 @@ def test_the_answer_is_announced(window, monkeypatch):
 def test_an_unsure_answer_shows_its_runner_up(qapp, show):
     bitmap = np.zeros((32, 32), bool)
     view = show(PredictionView())
-    view.show_prediction(Prediction("4", Verdict.UNSURE, 0.619, bitmap, runner_up="9"), "pixels")
+    view.show_prediction(
+        Prediction("4", Verdict.UNSURE, 0.619, bitmap, runner_up="9"), BEST_ACCURACY
+    )
     assert view.answer.spoken() == "4. unsure, 61%. or perhaps 9"
 
 

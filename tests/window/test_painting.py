@@ -37,7 +37,7 @@ class PaintCounter(QObject):
 
 def test_a_new_answer_does_not_repaint_the_whole_tab(window):
     counter = PaintCounter()
-    window.draw.digits.buttons["5"].installEventFilter(counter)
+    window.draw.labels.buttons["5"].installEventFilter(counter)
     write(window.draw.pad, "7")
     settle(window)
     assert (window.draw.view.answer.text, counter.count) == ("7", 0)

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QLineEdit, QSpinBox
 from digitpad.store.samples import FILE_NAME, Store
 from digitpad_app.window.frame.pages import DRAW, PAGES
 from support.files import run_process
+from support.symbols import symbol
 from support.window import (
     answer_dialog,
     drawing_of_text,
@@ -54,7 +55,7 @@ def test_a_click_teaches_the_selected_digit_of_a_number(window):
     write(window.draw.pad, "307")
     settle(window)
     press(window, "Left")
-    window.draw.digits.buttons["6"].click()
+    window.draw.labels.buttons["6"].click()
     settle(window)
     assert (taught(), window.windowTitle()) == (["6"], "367 - digitpad")
 
@@ -130,9 +131,9 @@ def test_a_guided_round_records_the_writer_and_measures_the_gain(window):
     for place in range(20):
         wanted = window.draw.round.wanted
         assert wanted == str(place % 10)
-        # This writer's 1 is an x, which only the round's other sample can explain.
-        form = "x" if wanted == "1" else wanted
-        window.session.put_drawing(drawing_of_text(form, 260 - 8 * place))
+        # This writer's 1 is a star, which only the round's other sample can explain.
+        usual = drawing_of_text(wanted, 260 - 8 * place)
+        window.session.put_drawing(symbol("star", place) if wanted == "1" else usual)
         press(window, "Return")
         if place == 4:
             press(window, "Ctrl+Z")

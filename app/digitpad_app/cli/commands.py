@@ -10,7 +10,7 @@ import typer
 
 from digitpad import InputError
 from digitpad.errors import import_cause, system_cause
-from digitpad_app.cli import evaluate, exemplars, lab, open_window, predict
+from digitpad_app.cli import collections, evaluate, exemplars, lab, open_window, predict
 from digitpad_app.cli.options import examples
 from digitpad_app.cli.output import warn
 
@@ -51,7 +51,7 @@ def digitpad(
         open_window.open_pad(None)
 
 
-for module in (open_window, predict, evaluate, exemplars, lab):
+for module in (open_window, predict, evaluate, exemplars, collections, lab):
     module.register(app)
 
 

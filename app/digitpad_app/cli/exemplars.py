@@ -8,7 +8,15 @@ import typer
 from digitpad import InputError
 from digitpad.arrays import Ink
 from digitpad.store.export_formats import EXPORT_FORMATS
-from digitpad_app.cli.options import Files, Force, Json, examples, one_of, with_consent
+from digitpad_app.cli.options import (
+    CollectionName,
+    Files,
+    Force,
+    Json,
+    examples,
+    one_of,
+    with_consent,
+)
 from digitpad_app.cli.output import (
     failing_as,
     plain,
@@ -29,7 +37,11 @@ if TYPE_CHECKING:
 
 def register(app: typer.Typer) -> None:
     app.command(
-        epilog=examples("digitpad teach 7 seven.png", "digitpad teach 4 fours/ --writer Ada")
+        epilog=examples(
+            "digitpad teach 7 seven.png",
+            "digitpad teach 4 fours/ --writer Ada",
+            "digitpad teach A a.png --collection letters",
+        )
     )(teach)
     group = typer.Typer(
         help="List, export, import or remove your taught samples.",
@@ -57,6 +69,7 @@ def teach(
     writer: Annotated[
         str | None, typer.Option("--writer", metavar="NAME", help="Whose handwriting it is.")
     ] = None,
+    collection: CollectionName = None,
     as_json: Json = False,
 ) -> None:
     """Keep images as exemplars of LABEL. They count from the next answer on."""
@@ -72,7 +85,7 @@ def teach(
         checked_text(label, "label")
     except InputError as error:
         raise typer.BadParameter(str(error)) from error
-    recognizer = Recognizer()
+    recognizer = Recognizer(collection=collection)
 
     def teach_page(ink: Ink) -> "Lesson | StoreError":
         try:
@@ -106,11 +119,11 @@ def _say_lesson(file: str, lesson: "Lesson", as_json: bool) -> None:
         )
 
 
-def list_(as_json: Json = False) -> None:
+def list_(collection: CollectionName = None, as_json: Json = False) -> None:
     """List the taught samples, oldest first."""
     from digitpad.store.samples import Store
 
-    store = Store()
+    store = Store(collection=collection)
     with failing_as(str(store.path), as_json):
         samples = store.samples()
     if as_json:
@@ -130,6 +143,7 @@ def export(
         one_of(EXPORT_FORMATS, "--format", help="By default npz for PATH.npz, else txt"),
     ] = None,
     force: Force = False,
+    collection: CollectionName = None,
     as_json: Json = False,
 ) -> None:
     """Write the taught samples as a data set."""
@@ -139,7 +153,8 @@ def export(
     chosen = format or ("npz" if Path(path).suffix.lower() == ".npz" else "txt")
     with failing_as(path, as_json):
         count = with_consent(
-            lambda overwrite: export_samples(Store(), path, chosen, overwrite), force
+            lambda overwrite: export_samples(Store(collection=collection), path, chosen, overwrite),
+            force,
         )
     if as_json:
         say_json({"file": path, "samples": count})
@@ -149,6 +164,7 @@ def export(
 
 def import_(
     path: Annotated[str, typer.Argument(metavar="PATH", help="An export, or any labelled set.")],
+    collection: CollectionName = None,
     as_json: Json = False,
 ) -> None:
     """Teach every sample of a set that is not taught already."""
@@ -161,7 +177,7 @@ def import_(
         report_labels(path, dataset.label_counts())
         for note in dataset.notes:
             warn(note)
-        done = import_samples(Store(), dataset, progress)
+        done = import_samples(Store(collection=collection), dataset, progress)
         Recognizer().personal_index()  # caches the vectors now, and not in the next `predict`
     report_damage(done.damaged, as_json)
     if as_json:
@@ -177,12 +193,13 @@ def import_(
 
 def remove(
     ids: Annotated[list[str], typer.Argument(metavar="ID", help="As `exemplars list` shows.")],
+    collection: CollectionName = None,
     as_json: Json = False,
 ) -> None:
     """Remove taught samples; none, if an id is unknown."""
     from digitpad.store.samples import Store
 
-    store = Store()
+    store = Store(collection=collection)
     with failing_as(str(store.path), as_json):
         count = len(store.remove(ids))
     if as_json:

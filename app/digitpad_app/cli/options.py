@@ -109,6 +109,10 @@ TrainSet = Annotated[
 Taught = Annotated[
     bool, typer.Option("--taught/--no-taught", help="Count the samples that you have taught.")
 ]
+CollectionName = Annotated[
+    str | None,
+    typer.Option("--collection", "-c", metavar="NAME", help="Which collection of your samples."),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Force = Annotated[
     bool, typer.Option("--force", "-f", help="Replace an existing file without asking.")

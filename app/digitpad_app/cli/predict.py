@@ -12,6 +12,7 @@ from digitpad.recognition.settings import Settings
 from digitpad_app.cli import answers
 from digitpad_app.cli.answers import Wording
 from digitpad_app.cli.options import (
+    CollectionName,
     Files,
     Force,
     Json,
@@ -74,6 +75,7 @@ def predict(
     vote: Vote = Settings.vote,
     train: TrainSet = None,
     taught: Taught = True,
+    collection: CollectionName = None,
     show: Annotated[bool, typer.Option("--show", help="Draw the bitmap and neighbours.")] = False,
     as_json: Json = False,
     csv: Csv = None,
@@ -88,7 +90,7 @@ def predict(
         return answers.prediction_sentence(prediction) + (f"\n{tiles}" if tiles else "")
 
     wording = Wording(sentence, answers.prediction_record, ("digit", "verdict", "confidence"))
-    _Batch(files, predict_files, wording, as_json, csv).run(settings, train, force)
+    _Batch(files, predict_files, wording, as_json, csv).run(settings, train, collection, force)
 
 
 def read(
@@ -100,6 +102,7 @@ def read(
     vote: Vote = Settings.vote,
     train: TrainSet = None,
     taught: Taught = True,
+    collection: CollectionName = None,
     as_json: Json = False,
     csv: Csv = None,
     force: Force = False,
@@ -114,7 +117,7 @@ def read(
         return map_pages(names, lambda ink: read_ink(ink, recognizer))
 
     wording = Wording(answers.reading_sentence, answers.reading_record, ("text", "unsure"))
-    _Batch(files, read_files, wording, as_json, csv).run(settings, train, force)
+    _Batch(files, read_files, wording, as_json, csv).run(settings, train, collection, force)
 
 
 class _NothingRead(Exception):
@@ -130,13 +133,15 @@ class _Batch(Generic[T]):
     csv: str | None
     failed: bool = False
 
-    def run(self, settings: Settings, train: str | None, force: bool) -> None:
+    def run(
+        self, settings: Settings, train: str | None, collection: str | None, force: bool
+    ) -> None:
         from digitpad.store.spreadsheet import write_csv, write_rows
 
         csv = self.csv
         if csv in _STANDARD_OUTPUT and self.as_json:
             raise typer.BadParameter("--json and --csv - cannot share standard output")
-        recognizer = self._recognizer(settings, train)
+        recognizer = self._recognizer(settings, train, collection)
         if csv is None:
             for _ in self._rows(recognizer):
                 pass
@@ -158,20 +163,27 @@ class _Batch(Generic[T]):
     def _header(self) -> list[str]:
         return ["file", *self.wording.columns, "page", "error"]
 
-    def _recognizer(self, settings: Settings, train: str | None) -> "Recognizer":
+    def _recognizer(
+        self, settings: Settings, train: str | None, collection: str | None
+    ) -> "Recognizer":
         from digitpad import Recognizer, open_dataset
-        from digitpad.datasets.named import BUILTIN
+        from digitpad.datasets.named import BUILTIN, means_taught
         from digitpad.datasets.sections import Role
+        from digitpad.store.samples import Store
 
-        if train is None or train == BUILTIN:
-            return Recognizer.of(settings)
+        store = None if collection is None else Store(collection=collection)
+        if train is None or train == BUILTIN or means_taught(train):
+            recognizer = Recognizer.of(settings, train, store)
+            if store or means_taught(train):
+                recognizer.personal_index()  # an unknown or empty collection is named only once
+            return recognizer
         with failing_as(train, self.as_json), progress_bar("Reading exemplars") as progress:
             dataset = open_dataset(train, progress, Role.TRAIN)
             report_labels(train, dataset.label_counts())
             report_damage(dataset.damaged, as_json=False)
             for note in dataset.notes:
                 warn(note)
-            return Recognizer.of(settings, dataset.normalised(progress))
+            return Recognizer.of(settings, dataset.normalised(progress), store)
 
     def _rows(self, recognizer: "Recognizer") -> Iterator[list[object]]:
         """Do the work, printing each answer as it comes and yielding it as a row of the table."""

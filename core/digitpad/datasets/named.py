@@ -1,23 +1,34 @@
 """The two sets that have a name in place of a path: the built-in exemplars and the user's own."""
 
+import os
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 
 from digitpad.datasets.dataset import Dataset
 from digitpad.datasets.pictures import PackedBitmaps
+from digitpad.errors import InputError
 from digitpad.store.samples import Store
 from digitpad_assets import FOLDER
 
 BUILTIN = "builtin"
 TAUGHT = "taught"
-NOTHING_TAUGHT = "no sample has been taught yet"
+
+
+class NothingTaught(InputError):
+    def __init__(self, message: str = "no sample has been taught yet") -> None:
+        super().__init__(message)
 
 
 def means_taught(source: object) -> bool:
-    """A file or folder that is called `taught`, such as an export, goes first."""
-    return isinstance(source, str) and source == TAUGHT and not Path(source).exists()
+    """Whether it is `taught`, or `taught:NAME` for a collection. A file so named goes first."""
+    named = isinstance(source, str) and source.partition(":")[0] == TAUGHT
+    return named and not os.path.exists(str(source))  # noqa: PTH110 (this one never raises)
+
+
+def store_of(source: str) -> Store:
+    """For a name that `means_taught`."""
+    return Store(collection=source.partition(":")[2] or None)
 
 
 @cache

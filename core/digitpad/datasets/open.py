@@ -7,12 +7,18 @@ from pathlib import Path
 from digitpad.datasets.dataset import Dataset
 from digitpad.datasets.listing import Listing, is_archive, list_set, unpack
 from digitpad.datasets.members import Member
-from digitpad.datasets.named import BUILTIN, NOTHING_TAUGHT, builtin, means_taught, taught_samples
+from digitpad.datasets.named import (
+    BUILTIN,
+    NothingTaught,
+    builtin,
+    means_taught,
+    store_of,
+    taught_samples,
+)
 from digitpad.datasets.readers import READERS
 from digitpad.datasets.sections import Role, Section, Unlabelled, role_of
 from digitpad.errors import InputError
 from digitpad.progress import Progress, silent
-from digitpad.store.samples import Store
 
 _MAX_ARCHIVES = 16
 _FILES_TO_DIAGNOSE = 16
@@ -26,7 +32,7 @@ def open_dataset(
     Parameters
     ----------
     path : a folder, an archive or one file in any format of `READERS`; or "builtin" for the
-        built-in exemplars, or "taught" for the user's own samples
+        built-in exemplars, "taught" for the user's own samples, or "taught:NAME" for a collection
     progress : called with (done, total)
     only : a set of two parts has just this one read, and so comes as a set of one
 
@@ -38,8 +44,8 @@ def open_dataset(
     if path == BUILTIN:
         return builtin()
     if means_taught(path):
-        if not (samples := taught_samples(Store())):
-            raise InputError(NOTHING_TAUGHT)
+        if not (samples := taught_samples(store_of(str(path)))):
+            raise NothingTaught
         return samples
     if path == "":
         raise InputError("the set's name is empty; the current folder is `.`")

@@ -33,14 +33,21 @@ class Projection:
         method: str = "pca",
         seed: int = 0,
         progress: Progress = silent,
+        taught: Dataset | None = None,
     ) -> None:
+        """The `taught` samples are drawn apart, so that a rare label keeps its place."""
+        parts = [part for part in (exemplars, taught) if part]
         if method not in ("pca", "mds"):
             raise InputError(f"a map is made by pca or mds, not {method!r}")
-        if len(exemplars) < 3:
+        if sum(map(len, parts)) < 3:
             raise InputError("a map needs three exemplars or more")
         describing, measuring, placing = stages(progress, 1, 1, 6)
-        self.settings, self.total = settings, len(exemplars)
-        self.exemplars = exemplars.take(draw(exemplars.labels, SHOWN, seed))
+        self.settings, self.total = settings, sum(map(len, parts))
+        shown = [part.take(draw(part.labels, SHOWN, seed)) for part in parts]
+        self.exemplars = Dataset.join(shown[::-1])
+        if len(shown) > 1:
+            vectors = np.vstack([vectors_of(part, settings, describing) for part in shown[::-1]])
+            self.exemplars = self.exemplars.with_derived(settings.vectors_key, vectors)
         self._index = FeatureIndex(self.exemplars, settings, describing)
         self._landmarks: FeatureIndex | None = None
         with np.errstate(invalid="ignore"):  # identical bitmaps have no variance to explain

@@ -8,7 +8,7 @@ from digitpad.arrays import Array, Bitmap
 from digitpad.bitmap.bits import pack
 from digitpad.datasets.dataset import Dataset
 from digitpad.errors import InputError
-from digitpad.prediction import Prediction, Verdict
+from digitpad.prediction import Neighbour, Prediction, Verdict
 from digitpad.progress import Progress, silent
 from digitpad.recognition.confidence import EVIDENCE, judge, verdict
 from digitpad.recognition.personal_index import PersonalIndex
@@ -65,11 +65,18 @@ class Answers:
                 runner_up=classes[rivals[n]] if rivals[n] != chosen[n] else None,
                 strangeness=strangeness,
                 tie_decided=bool(self.tied[n]),
+                runner_up_neighbour=self._nearest(n, rivals[n]) if rivals[n] != chosen[n] else None,
             )
             if bitmaps[n].any()
             else Prediction(None, Verdict.BLANK, 0.0, bitmaps[n])
             for n, (confidence, strangeness) in enumerate(self.judged())
         ]
+
+    def _nearest(self, query: int, code: int) -> Neighbour:
+        """One query's nearest exemplar of a label that is among those found."""
+        place = query, int((self._found.codes[query] == code).argmax())
+        columns = self._found.rows, self._found.distances, self._scales
+        return self._index.neighbour(*(each.item(place) for each in columns))
 
     def _runners_up(self, shares: Array) -> Array:
         """The second in the vote or, if it was unanimous, the nearest other label, if any."""

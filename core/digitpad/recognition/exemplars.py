@@ -1,7 +1,10 @@
 """All the ways in which a caller can name the samples to compare with."""
 
+from functools import lru_cache
 from os import PathLike
 from typing import Any
+
+import numpy as np
 
 from digitpad.datasets.dataset import Dataset
 from digitpad.datasets.named import BUILTIN, builtin
@@ -34,3 +37,13 @@ def open_exemplars(train: Data, progress: Progress = silent) -> Dataset:
     """The bitmaps of a set's training part or, without one, of all its samples."""
     dataset = as_dataset(train, progress, Role.TRAIN)
     return (dataset.train or dataset).normalised(progress)
+
+
+@lru_cache(maxsize=1)  # the same subset is the same object, so its index is kept too
+def per_label(exemplars: Dataset, count: int) -> Dataset:
+    """Up to `count` of each label, drawn with a fixed seed. A larger draw holds every smaller."""
+    order = np.random.default_rng(0).permutation(len(exemplars))
+    order = order[np.argsort(exemplars.labels[order], kind="stable")]
+    labels = exemplars.labels[order]
+    ranks = np.arange(len(order)) - np.searchsorted(labels, labels)
+    return exemplars.take(np.sort(order[ranks < count]))

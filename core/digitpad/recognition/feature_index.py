@@ -99,11 +99,14 @@ class FeatureIndex:
         return replace(shortlist, distances=distances).sorted_by(distances).first(k)
 
 
+def with_cached_vectors(exemplars: Dataset, geometry: Settings) -> Dataset:
+    """As `with_vectors`, through the disk cache. A user's own set is never put there."""
+    if exemplars.name == BUILTIN and exemplars is builtin():
+        return exemplars.with_derived(geometry.vectors_key, builtin_vectors(exemplars, geometry))
+    return with_vectors(exemplars, geometry)
+
+
 @lru_cache(maxsize=1)
 def shared_index(exemplars: Dataset, geometry: Settings) -> FeatureIndex:
     """The latest is kept, so that dragging k's slider does not rebuild it at every step."""
-    if exemplars.name == BUILTIN and exemplars is builtin():  # a user's set is never cached on disk
-        exemplars = exemplars.with_derived(
-            geometry.vectors_key, builtin_vectors(exemplars, geometry)
-        )
-    return FeatureIndex(exemplars, geometry)
+    return FeatureIndex(with_cached_vectors(exemplars, geometry), geometry)

@@ -6,6 +6,7 @@ import numpy as np
 
 from digitpad.arrays import Array
 from digitpad.datasets.dataset import Dataset
+from digitpad.datasets.named import TAUGHT
 from digitpad.prediction import Neighbour
 from digitpad.progress import Progress, silent
 from digitpad.recognition.confidence import EVIDENCE
@@ -32,6 +33,22 @@ class PersonalIndex:
 
     def __len__(self) -> int:
         return len(self.base) + len(self._taught or ()) - len(self._hidden)
+
+    @property
+    def taught(self) -> tuple[Dataset, int] | None:
+        """The user's samples, and the row of the first one."""
+        if self._taught:
+            return self._taught.dataset, len(self.base)
+        return (self.base.dataset, 0) if self.is_taught_alone else None
+
+    @property
+    def is_taught_alone(self) -> bool:
+        return bool(self.base.dataset.sources[0] == TAUGHT)
+
+    def over(self, base: FeatureIndex) -> "PersonalIndex":
+        """The same user's view of the same exemplars, under the metric of `base`."""
+        taught = self._taught.dataset if self._taught else None
+        return PersonalIndex(base, taught, self.base.dataset.ids[self._hidden].tolist())
 
     def search(
         self, queries: Dataset, k: int, progress: Progress = silent

@@ -13,7 +13,7 @@ from digitpad.bitmap.bits import pack
 from digitpad.bitmap.normalise import normalise
 from digitpad.datasets.dataset import Dataset
 from digitpad.datasets.in_memory import as_label
-from digitpad.datasets.named import BUILTIN, NOTHING_TAUGHT, means_taught, taught_samples
+from digitpad.datasets.named import BUILTIN, NothingTaught, means_taught, store_of, taught_samples
 from digitpad.errors import InputError
 from digitpad.features.metrics import METRICS
 from digitpad.ink.marks import holds_several
@@ -27,6 +27,7 @@ from digitpad.recognition.feature_index import FeatureIndex, shared_index
 from digitpad.recognition.personal_index import PersonalIndex
 from digitpad.recognition.settings import Settings
 from digitpad.recognition.vector_cache import taught_vectors
+from digitpad.store.collections import UnknownCollection
 from digitpad.store.samples import Sample, Store, StoreError
 
 if TYPE_CHECKING:
@@ -56,7 +57,8 @@ class Recognizer:
     vote : "distance" for weights of 1 / d^8, or "majority"
     taught : whether the user's own samples count beside `train`
     train : "builtin", a data set's path, a `Dataset`, a pair (images, labels), or "taught" for the
-        user's own samples alone
+        user's own samples alone; by default "builtin", unless `collection` was started without it
+    collection : the name of a collection of the user's samples, in place of the default one
     store : where those samples are kept; the user's own file by default
 
     Examples
@@ -76,21 +78,30 @@ class Recognizer:
         smoothing: float = Settings.smoothing,
         vote: str = Settings.vote,
         taught: bool = Settings.taught,
-        train: Data = BUILTIN,
+        train: Data | None = None,
+        collection: str | None = None,
         store: Store | None = None,
     ) -> None:
         self.settings = Settings(k, metric, p, smoothing, vote, taught)
-        self.store = Store() if store is None else store
+        if collection is not None:
+            store = Store(store.path if store else None, collection)
+        self.store = store or (store_of(str(train)) if means_taught(train) else Store())
         self.store_problem: str | None = None
         """Why the user's samples could not be read, if the last answer had to do without them."""
-        self._train, self._taught_alone = train, means_taught(train)
+        self._train = train
         self._latest: tuple[str, PersonalIndex] | None = None
 
     @classmethod
     def of(
-        cls, settings: Settings, train: Data = BUILTIN, store: Store | None = None
+        cls, settings: Settings, train: Data | None = None, store: Store | None = None
     ) -> "Recognizer":
         return cls(**asdict(settings), train=train, store=store)
+
+    @cached_property
+    def _taught_alone(self) -> bool:
+        if self._train is None and self.store.collection.is_named:
+            return not self.store.collection.info().builtin
+        return means_taught(self._train)
 
     @property
     def exemplars(self) -> Dataset:
@@ -99,7 +110,7 @@ class Recognizer:
 
     @cached_property
     def _given_exemplars(self) -> Dataset:
-        return open_exemplars(self._train)
+        return open_exemplars(BUILTIN if self._train is None else self._train)
 
     @property
     def index(self) -> FeatureIndex:
@@ -128,10 +139,12 @@ class Recognizer:
 
     def predict_bitmaps(self, bitmaps: Bitmap, progress: Progress = silent) -> list[Prediction]:
         """Answer for bitmaps of shape (n, 32, 32) that are normalised already."""
-        index = self.personal_index()
+        index, settings = self.personal_index(), self.settings
+        if self._taught_alone:  # a new collection answers from its first sample on
+            settings = replace(settings, k=min(settings.k, len(index)))
         predictions: list[Prediction] = []
         for rows in in_batches(len(bitmaps), _BITMAPS_AT_ONCE, progress):
-            predictions += answer(bitmaps[rows], index, self.settings)
+            predictions += answer(bitmaps[rows], index, settings)
         return predictions
 
     def read(self, image: Source) -> "Reading":
@@ -163,8 +176,10 @@ class Recognizer:
         text, bitmap = as_label(label), normalise(ink)
         if not bitmap.any():
             raise InputError("there is no ink to teach")
-        too_few = self._taught_alone and len(self.exemplars) < self.settings.k
-        before = None if too_few else self.predict_bitmaps(bitmap[np.newaxis])[0]
+        try:
+            before = self.predict_bitmaps(bitmap[np.newaxis])[0]
+        except (NothingTaught, UnknownCollection):
+            before = None
         sample = self.store.add(text, bitmap, ink, drawing, writer)
         sure_of = before.digit if before and before.verdict is Verdict.SURE else None
         return Lesson(sample, None if sure_of == sample.label else sure_of)
@@ -190,7 +205,7 @@ class Recognizer:
         if not self._taught_alone:
             return PersonalIndex(self._untaught.base, taught, self.store.hidden())
         if not taught:
-            raise InputError(NOTHING_TAUGHT)
+            raise NothingTaught
         return PersonalIndex(FeatureIndex(taught, self.settings))
 
     def _taught_samples(self) -> Dataset:

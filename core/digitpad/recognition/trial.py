@@ -48,7 +48,7 @@ def open_trial(
     `one_part` decides for a set that has neither.
     """
     dataset = as_dataset(data, progress, None if train is None else Role.TEST)
-    itself = means_taught(data) and means_taught(train)
+    itself = means_taught(data) and means_taught(train) and data == train
     other = dataset if train is None or itself else as_dataset(train, progress, Role.TRAIN)
     if other is not dataset:
         other.check_comparable(dataset)

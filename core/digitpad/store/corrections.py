@@ -16,7 +16,6 @@ FILE_NAME = "corrections.sqlite"
 _SCHEMA = Schema(
     "corrections",
     application_id=int.from_bytes(b"dpco"),
-    version=1,
     tables=(
         """CREATE TABLE edits (
             content TEXT NOT NULL,

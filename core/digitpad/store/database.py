@@ -26,12 +26,25 @@ _CAUSES = {
 _CONNECTING = threading.Lock()
 
 
+class Migration(NamedTuple):
+    """From one version to the next."""
+
+    statements: tuple[str, ...]
+    views: tuple[str, ...]
+    """Temporary views that show the older file as the newest, since reading never changes it."""
+
+
 class Schema(NamedTuple):
     contents: str
     """What messages call the file's rows, such as "samples"."""
     application_id: int
-    version: int
     tables: tuple[str, ...]
+    """The statements that make version 1."""
+    migrations: tuple[Migration, ...] = ()
+
+    @property
+    def version(self) -> int:
+        return 1 + len(self.migrations)
 
 
 class StoreError(InputError):
@@ -62,7 +75,11 @@ class Database:
                 return
             with closing(self._connect(create=False)) as connection:
                 connection.execute("BEGIN")
-                yield connection if self._has_tables(connection) else None
+                version = self._version(connection)
+                if 0 < version < self._schema.version:
+                    for statement in self._schema.migrations[version - 1].views:
+                        connection.execute(statement)
+                yield connection if version else None
 
     @contextmanager
     def writing(self, wiping: bool = False) -> Iterator[sqlite3.Connection]:
@@ -78,20 +95,28 @@ class Database:
             if wiping:
                 connection.execute("PRAGMA journal_mode = MEMORY")
             connection.execute("BEGIN IMMEDIATE")
-            if not self._has_tables(connection):
+            version = self._version(connection)
+            if not version:
                 for statement in (*self._schema.tables, *_REVISION):
                     connection.execute(statement)
                 connection.execute(f"PRAGMA application_id = {self._schema.application_id}")
-                connection.execute(f"PRAGMA user_version = {self._schema.version}")
             elif self._verified != self._stamp() and not _is_sound(connection):
                 # Writing to a damaged file could destroy what can still be rescued from it.
                 raise Unusable
+            if version < self._schema.version:
+                self._migrate(connection, max(version, 1))
             yield connection
             connection.execute("UPDATE revision SET token = hex(randomblob(8))")
             connection.execute("COMMIT")
             if wiping:
                 connection.execute("VACUUM")
             self._verified = self._stamp()
+
+    def _migrate(self, connection: sqlite3.Connection, version: int) -> None:
+        for migration in self._schema.migrations[version - 1 :]:
+            for statement in migration.statements:
+                connection.execute(statement)
+        connection.execute(f"PRAGMA user_version = {self._schema.version}")
 
     def _stamp(self) -> tuple[int, int] | None:
         try:
@@ -110,10 +135,11 @@ class Database:
             address = f"{file_uri(self.path.absolute())}?mode=rw"
             return sqlite3.connect(address, timeout=_WAIT_SECONDS, isolation_level=None, uri=True)
 
-    def _has_tables(self, connection: sqlite3.Connection) -> bool:
+    def _version(self, connection: sqlite3.Connection) -> int:
+        """0 for a file that has no tables yet."""
         (application,) = connection.execute("PRAGMA application_id").fetchone()
         if not self.path.stat().st_size:
-            return False
+            return 0
         (version,) = connection.execute("PRAGMA user_version").fetchone()
         if application != self._schema.application_id or version < 1:
             raise Unusable("the file is damaged or is not digitpad's. It was left as it is")
@@ -122,7 +148,7 @@ class Database:
                 f"the file is from a newer version of digitpad (format {version}). "
                 "It was left as it is; upgrade digitpad to use it"
             )
-        return True
+        return int(version)
 
     @contextmanager
     def _explained(self, action: str) -> Iterator[None]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, count
 from os import PathLike
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from PIL import Image
 from digitpad.arrays import Array, Bitmap
 from digitpad.bitmap.normalise import normalise
 from digitpad.datasets.dataset import Dataset
-from digitpad.datasets.formats.npz import write_npz
+from digitpad.datasets.formats.npz import read_collection, write_npz
 from digitpad.datasets.listing import file_member, is_system_file
 from digitpad.datasets.manifest import (
     MANIFEST,
@@ -28,7 +29,9 @@ from digitpad.datasets.pictures import Normalised
 from digitpad.errors import InputError
 from digitpad.ink.text_bitmap import format_bitmap
 from digitpad.progress import Progress, silent
+from digitpad.store.collections import DEFAULT
 from digitpad.store.export_formats import EXPORT_FORMATS
+from digitpad.store.names import MAX_TEXT_LENGTH
 from digitpad.store.samples import NewSample, Sample, Store
 from digitpad.store.saving import replacing
 
@@ -60,6 +63,7 @@ def export_samples(
             np.array([sample.bitmap for sample in samples]),
             overwrite,
             [sample.writer or "" for sample in samples],
+            store.collection.info()[:2],
         )
     else:
         _check_replaceable(target)
@@ -74,12 +78,13 @@ def write_bitmaps(
     bitmaps: Bitmap,
     overwrite: bool = False,
     writers: Sequence[str] | Array | None = None,
+    collection: tuple[str, bool] | None = None,
 ) -> None:
     """Save normalised bitmaps as an .npz that opens as a set, bit for bit."""
     if Path(path).is_dir():
         raise InputError(f"{path}: is a folder; name a file, such as digits.npz")
     with replacing(Path(path), overwrite) as scratch, scratch.open("wb") as file:
-        write_npz(file, bitmaps, labels, writers)
+        write_npz(file, bitmaps, labels, writers, collection)
 
 
 def import_samples(
@@ -91,6 +96,32 @@ def import_samples(
     offered = list(_new_samples(part, damaged, progress))
     added = store.add_missing(offered)
     return Imported(added, len(offered) - added, part.label_counts(), tuple(damaged))
+
+
+def open_collection(
+    store: Store, path: str | PathLike[str], name: str | None = None, progress: Progress = silent
+) -> tuple[Store, Imported]:
+    """Make a new collection in `store`'s file from an export, or from any labelled set.
+
+    An .npz export brings its collection's name, and whether built-in exemplars join it. Any other
+    set stands alone, under its file's name. Without `name`, one that is taken gets a number.
+    """
+    part, source = open_dataset(path, progress), Path(path).resolve()
+    damaged = list(part.damaged)
+    offered = list(_new_samples(part, damaged, progress))
+    exported = read_collection(file_member(source, source.name)) if source.is_file() else None
+    wanted, builtin = exported or (source.stem, False)
+    opened = Store(store.path, _free_name(store, wanted) if name is None else name)
+    opened.collection.create(builtin)
+    added = opened.add_missing(offered)
+    return opened, Imported(added, len(offered) - added, part.label_counts(), tuple(damaged))
+
+
+def _free_name(store: Store, name: str) -> str:
+    taken = {DEFAULT, *(each.name.casefold() for each in store.collection.all())}
+    numbered = (f"{name[: MAX_TEXT_LENGTH - 6]} {number}" for number in count(2))
+    names = chain([name[:MAX_TEXT_LENGTH]], numbered)
+    return next(each for each in names if each.casefold() not in taken)
 
 
 def _new_samples(part: Dataset, damaged: list[str], progress: Progress) -> Iterator[NewSample]:

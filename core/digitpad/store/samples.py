@@ -2,7 +2,6 @@
 
 import io
 import os
-import re
 import shutil
 import sqlite3
 from collections import Counter
@@ -19,34 +18,27 @@ from digitpad.bitmap.bits import pack, unpack
 from digitpad.errors import InputError
 from digitpad.home import data_dir
 from digitpad.ink.strokes import Drawing, drawing_to_json
-from digitpad.store.database import Database, Schema, StoreError, Unusable
+from digitpad.store.collections import Collection
+from digitpad.store.database import Database, StoreError, Unusable
+from digitpad.store.names import MAX_TEXT_LENGTH, checked_text
+from digitpad.store.schema import SCHEMA
 
-__all__ = ["FILE_NAME", "NewSample", "Removed", "Sample", "Store", "StoreError", "checked_text"]
+__all__ = [
+    "FILE_NAME",
+    "MAX_TEXT_LENGTH",
+    "NewSample",
+    "Removed",
+    "Sample",
+    "Store",
+    "StoreError",
+    "checked_text",
+]
 
 FILE_NAME = "samples.sqlite"
-MAX_TEXT_LENGTH = 100
 
-_SCHEMA = Schema(
-    "samples",
-    application_id=int.from_bytes(b"dpad"),
-    version=1,
-    tables=(
-        """CREATE TABLE samples (
-            serial INTEGER PRIMARY KEY AUTOINCREMENT,
-            id TEXT NOT NULL UNIQUE,
-            label TEXT NOT NULL,
-            writer TEXT,
-            bitmap BLOB NOT NULL CHECK (length(bitmap) = 128),
-            taught_at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')),
-            strokes TEXT,
-            ink BLOB
-        )""",
-        "CREATE TABLE hidden (id TEXT PRIMARY KEY)",
-    ),
-)
 _PACKED_BYTES = SIDE * SIDE // 8
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
-_INSERT = "INSERT INTO samples (id, label, writer, bitmap, strokes, ink) VALUES (?, ?, ?, ?, ?, ?)"
+_INSERT = """INSERT INTO samples (id, label, writer, bitmap, strokes, ink, collection)
+    VALUES (?, ?, ?, ?, ?, ?, ?)"""
 
 Removed = tuple[tuple[Any, ...], ...]
 """Whole rows, which `Store.restore` puts back in their old places."""
@@ -92,11 +84,17 @@ class NewSample(NamedTuple):
 
 
 class Store:
-    """Safe to share between threads and processes. Nothing is created until something is saved."""
+    """The samples of one collection: the one that is named, or else the default one.
 
-    def __init__(self, path: str | PathLike[str] | None = None) -> None:
+    Safe to share between threads and processes. Nothing is created until something is saved.
+    """
+
+    def __init__(
+        self, path: str | PathLike[str] | None = None, collection: str | None = None
+    ) -> None:
         self.path = data_dir() / FILE_NAME if path is None else Path(path)
-        self._database = Database(self.path, _SCHEMA)
+        self._database = Database(self.path, SCHEMA)
+        self.collection = Collection(self._database, collection, self.vectors_folder)
 
     @property
     def vectors_folder(self) -> Path:
@@ -106,7 +104,7 @@ class Store:
     def rows(self) -> list[tuple[str, str, str | None, bytes]]:
         """Each sample's id, label, writer and packed bitmap, oldest first."""
         return self._select(
-            "SELECT id, label, writer, bitmap FROM samples ORDER BY serial",
+            "SELECT id, label, writer, bitmap FROM samples WHERE collection = :id ORDER BY serial",
             (str, str, str | None, bytes),
         )
 
@@ -138,14 +136,16 @@ class Store:
         """Save a sample with the ink and strokes that it came from. On return it is on the disk."""
         new = NewSample.of(label, bitmap, ink, drawing, writer)
         with self._database.writing() as connection:
-            connection.execute(_INSERT, new)
+            connection.execute(_INSERT, (*new, self.collection.id(connection, create=True)))
         return Sample(new.id, new.label, bitmap.copy(), new.writer)
 
     def add_missing(self, samples: Iterable[NewSample]) -> int:
         """Save, all or none, those whose label and bitmap are not here yet; return how many."""
         offered = list(samples)
         with self._database.writing() as connection:
-            present = Counter(connection.execute("SELECT label, bitmap FROM samples"))
+            collection = self.collection.id(connection, create=True)
+            query = "SELECT label, bitmap FROM samples WHERE collection = ?"
+            present = Counter(connection.execute(query, (collection,)))
             missing = []
             newest: dict[bytes, str] = {}
             for sample in offered:
@@ -154,7 +154,7 @@ class Store:
                 corrects = newest.get(sample.bitmap, sample.label) != sample.label
                 if present[sample.label, sample.bitmap] < 0 or corrects:
                     newest[sample.bitmap] = sample.label
-                    missing.append(sample)
+                    missing.append((*sample, collection))
             connection.executemany(_INSERT, missing)
         return len(missing)
 
@@ -176,19 +176,22 @@ class Store:
 
     def restore(self, removed: Removed) -> None:
         with self._database.writing() as connection:
+            self.collection.id(connection)  # it may have been deleted since
             for serial, *rest in removed:
                 # A file that was started afresh may have given the old place away.
                 taken = connection.execute("SELECT 1 FROM samples WHERE serial = ?", (serial,))
                 connection.execute(
-                    "INSERT OR IGNORE INTO samples VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                    "INSERT OR IGNORE INTO samples VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                     (None if taken.fetchone() else serial, *rest),
                 )
 
     def forget_all(self) -> None:
-        """Wipe every taught sample, and show the hidden built-in ones again."""
+        """Wipe every collection's samples and name, and show the hidden built-in ones again."""
         with self._database.writing(wiping=True) as connection:
             connection.execute("DELETE FROM samples")
             connection.execute("DELETE FROM hidden")
+            connection.execute("DELETE FROM collections")
+            connection.execute("INSERT INTO collections VALUES (1, 'default', 1)")
         shutil.rmtree(self.vectors_folder, ignore_errors=True)
 
     def hide(self, id: str) -> None:
@@ -201,7 +204,8 @@ class Store:
 
     def _select(self, query: str, types: tuple[Any, ...]) -> list[Any]:
         with self._database.reading() as connection:
-            rows = [] if connection is None else connection.execute(query).fetchall()
+            values = {"id": self.collection.id(connection)}
+            rows = [] if connection is None else connection.execute(query, values).fetchall()
             # SQLite has no checksums: damage inside a row shows only as a wrong type or length.
             for row in rows:
                 for value, kind in zip(row, types, strict=True):
@@ -219,15 +223,6 @@ def _row(connection: sqlite3.Connection, id: str) -> tuple[Any, ...]:
     if row is None:
         raise InputError(f"no taught sample has the id {id!r}")
     return row
-
-
-def checked_text(text: str, what: str) -> str:
-    text = " ".join(str(text).split())
-    if not text or len(text) > MAX_TEXT_LENGTH or _UNPRINTABLE.search(text):
-        raise InputError(
-            f"a {what} is 1 to {MAX_TEXT_LENGTH} printable characters, not {text[:30]!r}"
-        )
-    return text
 
 
 def _as_png(ink: Ink) -> bytes:

@@ -31,7 +31,10 @@ def verdict_words(prediction: Prediction) -> tuple[str, str]:
     if prediction.verdict == Verdict.BLANK:
         return "blank", "no ink found"
     if prediction.verdict == Verdict.NOT_A_DIGIT:
-        return "not a digit", f"most like {prediction.digit}"
+        if not prediction.neighbours:
+            return "nothing taught", "say what this is"
+        only_digits = all(label.isdecimal() for label in prediction.votes)
+        return "not a digit" if only_digits else "not known", f"most like {prediction.digit}"
     headline = f"{prediction.verdict}, {percent(prediction.confidence)}"
     if prediction.verdict == Verdict.UNSURE and prediction.runner_up:
         return headline, f"or perhaps {prediction.runner_up}"

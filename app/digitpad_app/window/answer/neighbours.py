@@ -35,12 +35,24 @@ class NeighboursView(TileView):
         self.allow_sides(256, 192, 160, 128, 96, 64, 32)
         describe(self, "Nearest exemplars")
 
-    def show_neighbours(self, neighbours: tuple[Neighbour, ...], unit: str) -> None:
-        """The selection stays on its rank, so an overlay follows the pen."""
+    def show_neighbours(
+        self, neighbours: tuple[Neighbour, ...], unit: str, runner_up: Neighbour | None = None
+    ) -> None:
+        """The selection stays on its rank, so an overlay follows the pen.
+
+        `runner_up` is marked among the neighbours, or else shown after them.
+        """
         selected = self.selected_rows()
+        if runner_up and runner_up not in neighbours:
+            neighbours = (*neighbours, runner_up)
         self.neighbours = neighbours
         names = [_description(neighbour, unit) for neighbour in neighbours]
-        self.show_tiles(names, lambda rank: _tile(neighbours[rank], unit, names[rank]))
+
+        def tile(rank: int) -> Tile:
+            made = _tile(neighbours[rank], unit, names[rank])
+            return made._replace(footer="runner-up") if neighbours[rank] == runner_up else made
+
+        self.show_tiles(names, tile)
         if selected and selected[0] < len(neighbours):
             self.select_row(selected[0])
         elif selected:
@@ -63,7 +75,7 @@ class NeighboursView(TileView):
 def _description(neighbour: Neighbour, unit: str) -> str:
     source = SOURCE_NAMES[neighbour.source]
     text = f"{neighbour.label} ({source}), at {distance_text(neighbour.distance, unit)} {unit}"
-    if neighbour.source == "taught":
+    if neighbour.scale != 1:
         measured = distance_text(round(neighbour.distance / neighbour.scale, 6), unit)
         text += f". Your samples count as nearer: {measured} \u00d7 {neighbour.scale:g}"
     return text
@@ -75,7 +87,8 @@ def _tile(neighbour: Neighbour, unit: str, description: str) -> Tile:
         neighbour.bitmap,
         neighbour.label,
         caption=distance_text(neighbour.distance, unit),
-        footer=SOURCE_NAMES[neighbour.source] + (f" \u00d7{neighbour.scale:g}" if own else ""),
+        footer=SOURCE_NAMES[neighbour.source]
+        + f" \u00d7{neighbour.scale:g}" * (neighbour.scale != 1),
         tip=f"{description}\n{neighbour.id}",
         own=own,
     )

@@ -4,11 +4,13 @@ from html import escape
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from digitpad import Prediction
 from digitpad.bitmap.overlay import differences
 from digitpad.prediction import Neighbour, Verdict
+from digitpad.recognition.settings import Settings
+from digitpad_app.window.answer.arithmetic import ArithmeticView
 from digitpad_app.window.answer.bitmap_view import ONLY_DRAWING, ONLY_NEIGHBOUR, BitmapView
 from digitpad_app.window.answer.card import AnswerView, verdict_words
 from digitpad_app.window.answer.neighbours import NeighboursView
@@ -21,7 +23,9 @@ from digitpad_app.window.kit.widgets import (
     flexible,
     heading,
     label,
+    panel,
     row,
+    tooltip,
 )
 from digitpad_app.window.model.engine import Answer, shown_digit
 from digitpad_app.wording import plural
@@ -42,30 +46,36 @@ class PredictionView(QWidget):
         self.answer.setLayout(column(self.votes))
         self.neighbours = NeighboursView()
         self.neighbours.chosen.connect(self._show_overlay)
-        self.unit = flexible(label(muted=True))
-        self.unit.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.unit = flexible(label(muted=True), lines=2)
+        self.unit.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop)
+        self.arithmetic = ArithmeticView()
         self.note = flexible(label(muted=True), lines=2)
         self.note.setTextFormat(Qt.TextFormat.RichText)
 
         top = row(column(heading("What it sees"), self.bitmap, STRETCH))
         top.addLayout(column(heading("Answer and votes"), self.answer, STRETCH), 1)
         top.setSpacing(theme.SPACING)
+        foot = row()
+        foot.addWidget(self.note, 3)
+        foot.addWidget(self.unit, 1)
+        self.reasons = QTabWidget()
+        self.reasons.setObjectName("reasons")
+        describe(self.reasons.tabBar(), "Reasons for the answer")
+        self.reasons.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.reasons.addTab(panel(column(self.neighbours, foot)), "Nearest exemplars")
+        self.reasons.setTabToolTip(0, tooltip(_EXEMPLARS_HELP))
+        self.reasons.addTab(self.arithmetic, "The vote")
         layout = column(top)
-        layout.addSpacing(6)
-        title = heading("Nearest exemplars")
-        describe(title, title.text(), _EXEMPLARS_HELP)
-        layout.addLayout(row(title, self.unit))
-        layout.addWidget(self.neighbours, 1)
-        layout.addWidget(self.note)
+        layout.addWidget(self.reasons, 1)
         self.setLayout(layout)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.bitmap.fit(int(min(0.3 * self.height(), 0.4 * self.width())))
         self.answer.setFixedHeight(self.bitmap.height())
 
-    def show_prediction(self, prediction: Prediction | None, unit: str) -> None:
-        """`unit` is that of the settings which made the prediction."""
-        self._show_reasons(prediction, unit)
+    def show_prediction(self, prediction: Prediction | None, settings: Settings) -> None:
+        """`settings` are those that made the prediction."""
+        self._show_reasons(prediction, settings)
         if prediction is None:
             self.answer.show_answer("", "")
         else:
@@ -76,11 +86,13 @@ class PredictionView(QWidget):
         """A digit or a whole number, with the reasons for the selected symbol."""
         symbol = answer.symbols[selected] if answer.symbols else None
         prediction = symbol.prediction if symbol else None
-        self._show_reasons(prediction, answer.setup.settings.unit)
+        self._show_reasons(prediction, answer.setup.settings)
         headline, remark = verdict_words(prediction) if prediction else ("", "")
         if symbol is None:
             self.answer.show_answer("", "", if_empty)
-        elif answer.provisional and answer.text == "?":  # every digit begins as no digit
+        elif (
+            answer.provisional and answer.text == "?" and self.neighbours.count()
+        ):  # every digit begins as no digit
             self.answer.show_answer("", "Keep going…")
         elif prediction and len(answer.symbols) == 1:
             self.answer.show_answer(answer.text, headline, remark, prediction.verdict)
@@ -91,15 +103,18 @@ class PredictionView(QWidget):
             self.answer.show_answer(answer.text, whole, part if prediction else "", verdict)
 
     def show_problem(self, message: str) -> None:
-        self._show_reasons(None, "")
+        self._show_reasons(None, Settings())
         self.answer.show_answer("", "cannot be read", "", Verdict.NOT_A_DIGIT)
         self.note.setText(escape(message))
 
-    def _show_reasons(self, prediction: Prediction | None, unit: str) -> None:
+    def _show_reasons(self, prediction: Prediction | None, settings: Settings) -> None:
         self.prediction = prediction
         neighbours = prediction.neighbours if prediction else ()
-        self.unit.setText(f"distance in {unit}" if neighbours else "")
-        self.neighbours.show_neighbours(neighbours, unit)
+        unsure = prediction and prediction.verdict is Verdict.UNSURE
+        runner_up = prediction.runner_up_neighbour if prediction and unsure else None
+        self.unit.setText(f"distance in {settings.unit}" if neighbours else "")
+        self.neighbours.show_neighbours(neighbours, settings.unit, runner_up)
+        self.arithmetic.show_vote(prediction, settings)
         if not self.neighbours.selected_rows():
             self._show_overlay(None)
         self.votes.show_votes(prediction.votes if prediction else {})
@@ -116,7 +131,9 @@ class PredictionView(QWidget):
                 f"{ours + theirs} pixels differ: {_swatch(ONLY_DRAWING)}{ours} only in the "
                 f"drawing, {_swatch(ONLY_NEIGHBOUR)}{theirs} only in the neighbour."
             )
-        elif any(each.source == "taught" for each in prediction.neighbours):
+        elif self.neighbours.count() > len(prediction.neighbours):
+            note = "The last tile is the runner-up's nearest exemplar. It is too far to vote."
+        elif any(each.scale != 1 for each in prediction.neighbours):
             note = "Distances to your own samples are multiplied by the factor shown."
         else:
             note = "Select a neighbour to see where it differs."

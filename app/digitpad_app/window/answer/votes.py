@@ -1,5 +1,7 @@
 """The vote as a bar chart."""
 
+from collections.abc import Iterable
+
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
@@ -26,6 +28,13 @@ class VotesChart(QWidget):
             self.shares = shares
             voted = [f"{name}: {share:.0%}" for name, share in shares.items() if share]
             self.setAccessibleDescription(", ".join(voted) or "None yet")
+            self.update()
+
+    def show_labels(self, labels: Iterable[str]) -> None:
+        """Those to show while there is no vote."""
+        if not any(self.shares.values()):
+            self.shares = {}
+            self.show_votes(dict.fromkeys(sorted(labels), 0.0))
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

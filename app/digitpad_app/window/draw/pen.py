@@ -98,6 +98,8 @@ class Pen:
         point = self._point(event, pressure)
         on_paper = 0 <= point[0] <= PAD_SIZE[0] and 0 <= point[1] <= PAD_SIZE[1]
         if on_paper and not (erases and self._session.drawing.is_empty):
+            if self._session.finished is self._session.drawing and not erases:
+                self._session.clear()
             self._before, self._by_tablet = self._session.drawing, by_tablet
             self._tapped = None if erases else self._digit_at(event.position())
             self._show(Stroke((point,), self.width(erases), erases))

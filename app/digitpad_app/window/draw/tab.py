@@ -6,12 +6,16 @@ from PySide6.QtWidgets import QWidget
 
 from digitpad.ink.strokes import PAD_SIZE
 from digitpad_app.window.answer.prediction_view import PredictionView
+from digitpad_app.window.draw.accuracy import Accuracy
 from digitpad_app.window.draw.documents import Documents
 from digitpad_app.window.draw.guided_round import GuidedRound
+from digitpad_app.window.draw.label_buttons import LabelButtons
 from digitpad_app.window.draw.pad import Pad
+from digitpad_app.window.draw.sweep_view import SweepView
 from digitpad_app.window.draw.teaching import Teacher
-from digitpad_app.window.draw.tools import DigitRow, WidthSlider
+from digitpad_app.window.draw.tools import WidthSlider
 from digitpad_app.window.kit import theme
+from digitpad_app.window.kit.dialogs import ask_label
 from digitpad_app.window.kit.notices import announce
 from digitpad_app.window.kit.widgets import (
     column,
@@ -34,9 +38,12 @@ class DrawTab(QWidget):
         self.documents = Documents(session)
         self.teacher = Teacher(session)
         self.pad = Pad(session)
-        self.digits = DigitRow(self.teacher.teach)
+        self.labels = LabelButtons(session.labels, self.teacher.teach, self.ask_new_label)
+        self.accuracy = Accuracy(session).line
         self.round = GuidedRound(session)
         self.view = PredictionView()
+        self.sweep = SweepView(session)
+        self.view.reasons.addTab(self.sweep, "Every k and metric")
         self.note = flexible(label(), lines=2)
         self.source = flexible(label(muted=True))
         self._note = ("", False)
@@ -45,6 +52,8 @@ class DrawTab(QWidget):
 
         session.drawing_changed.connect(self._follow_drawing)
         session.answer_changed.connect(self._show_answer)
+        session.labels.changed.connect(self._follow_labels)
+        session.train_changed.connect(self._follow_labels)
         self.documents.opened.connect(self._show_source)
         self.teacher.noted.connect(self._show_note)
         self.round.noted.connect(self._show_note)
@@ -63,7 +72,7 @@ class DrawTab(QWidget):
         source.addWidget(self.source, 1)
         source.addWidget(self.one_digit)
         source.addStrut(self.one_digit.sizeHint().height())
-        left = column(tools, self.pad, source, self.digits, self.round, self.note)
+        left = column(tools, self.pad, source, self.labels, self.round, self.accuracy, self.note)
         left.setStretchFactor(self.pad, 1)
         left.addStretch()
         self._left = panel(left)
@@ -92,6 +101,14 @@ class DrawTab(QWidget):
         self._left.setMaximumWidth(int(width))
         self.pad.setMaximumHeight(int(width / shape) + 1)
 
+    def ask_new_label(self) -> None:
+        ask_label(self.window(), "New label", "Teach", self.teacher.add_label)
+
+    def _follow_labels(self) -> None:
+        self.view.votes.show_labels(self._session.labels.counts)
+        self._show_source()
+        self.pad.update()
+
     def _follow_drawing(self) -> None:
         if self._note[0]:
             self._show_note("", False)
@@ -100,13 +117,15 @@ class DrawTab(QWidget):
     def _show_source(self) -> None:
         """The line under the pad: which file is open, or else what can be done."""
         origin = self.documents.origin
-        pages = ""
+        pages, alone = "", self._session.setup.taught_alone
         if origin and origin.pages > 1:
             pages = f"Page {origin.page + 1} of {origin.pages}: "
         if origin:
             text = pages + origin.name
         elif self.round.wanted:
             text = ""
+        elif alone:
+            text = "Draw a symbol, then press its key or its button. New adds a label."
         elif self._session.drawing.is_empty:
             text = "You can write a whole number too, or drop a picture here."
         else:
@@ -115,12 +134,14 @@ class DrawTab(QWidget):
         for each in self._page_buttons:
             each.setVisible(bool(pages))
         if self.round.wanted:
-            self.pad.invitation = f"Draw a {self.round.wanted}"
+            self.pad.invitation = self.round.request
+        elif origin:
+            self.pad.invitation = "No ink found in this image"
         else:
-            self.pad.invitation = "No ink found in this image" if origin else "Draw a digit here"
+            self.pad.invitation = "Draw here" if alone else "Draw a digit here"
 
     def _show_round(self) -> None:
-        self.digits.setVisible(self.round.wanted is None)
+        self.labels.setVisible(self.round.wanted is None)
         self._show_source()
         self.pad.update()
         self.pad.setFocus()

@@ -1,20 +1,31 @@
 """Teaching what is on the pad, in a way that can be undone."""
 
 from functools import partial
+from itertools import accumulate
 
 from PySide6.QtCore import QObject, Signal
 
 from digitpad import InputError
 from digitpad.ink.strokes import Drawing
 from digitpad.prediction import Verdict
-from digitpad.store.samples import Removed, Sample, Store
+from digitpad.store.samples import Removed, Sample, Store, checked_text
+from digitpad_app.window.model.engine import Answer
 from digitpad_app.window.model.history import Step
+from digitpad_app.window.model.labels import DIGITS
 from digitpad_app.window.model.session import Session
 
 
 def is_stored(store: Store, sample: Sample | None) -> bool:
     """Another window, or the Exemplars tab, may have deleted it."""
-    return sample is not None and any(each.id == sample.id for each in store.samples())
+    return sample is not None and any(row[0] == sample.id for row in store.rows())
+
+
+def _is_stacked(answer: Answer) -> bool:
+    """Whether the marks drawn leave no gap from left to right, as the parts of = or i."""
+    spans = sorted(symbol.box[::2] for symbol in answer.symbols)
+    reaches = accumulate((right for _, right in spans), max)
+    joined = all(left < reach for (left, _), reach in zip(spans[1:], reaches, strict=False))
+    return joined and answer.drawing.backdrop is None
 
 
 class Offer:
@@ -55,6 +66,8 @@ class Offer:
     def _add(self, label: str) -> None:
         answer = self._answer or self._setup.read(self.drawing, self._one_digit)
         self._answer = None  # an undo step need not keep its ink
+        if label not in DIGITS and _is_stacked(answer):
+            answer = self._setup.read(self.drawing, one_digit=True)
         if not answer.symbols:
             raise InputError("There is no ink to teach.")
         known = self._position is not None and self._position < len(answer.symbols)
@@ -62,7 +75,7 @@ class Offer:
         if symbol.prediction is None:
             raise InputError(f"The selected mark is read as “{symbol.text}”. Select a digit.")
         strokes = self.drawing if len(answer.symbols) == 1 and self.drawing.strokes else None
-        lesson = self._setup.recognizer().teach_ink(symbol.ink, label, self._writer, strokes)
+        lesson = self._setup.shared_recognizer().teach_ink(symbol.ink, label, self._writer, strokes)
         agreed = symbol.prediction.verdict is Verdict.SURE and symbol.prediction.digit == label
         self.sample, self._believed = lesson.sample, label if agreed else lesson.contradicts
 
@@ -82,14 +95,29 @@ class Teacher(QObject):
     def teach(self, label: str) -> None:
         session = self._session
         if session.is_blank:
-            self.noted.emit("Draw a digit first, then say what it is.", False)
+            self.noted.emit("Draw it first, then say what it is.", False)
             return
+        lone = len(session.answer.symbols) < 2 and session.drawing.backdrop is None
+        if lone and (session.setup.taught_alone or label not in DIGITS):
+            session.finished = session.drawing
         offer = self._offer()
         keep = partial(self._keep, offer)
         if label == offer.label:
             keep(label)
         else:
             session.history.push(Step("Teach", partial(keep, label), partial(keep, offer.label)))
+
+    def add_label(self, text: str) -> None:
+        """Give a label its button, and teach it what is on the pad."""
+        try:
+            label = checked_text(text, "label")
+        except InputError as error:
+            self._session.warned.emit(str(error))
+            return
+        if self._session.is_blank or self._session.finished is self._session.drawing:
+            self._session.labels.add(label)
+        else:
+            self.teach(label)
 
     def _offer(self) -> Offer:
         session = self._session
@@ -106,13 +134,15 @@ class Teacher(QObject):
     def _note(self, label: str | None, contradicts: str | None) -> None:
         if label is None:
             text = "That sample is forgotten."
-        elif not self._session.settings.taught:
+        elif not self._session.setup.uses_taught:
             text = f"Saved as {label}. It counts once “Use my samples” is on."
         elif contradicts:
             text = (
                 f"Learned as {label}, though its neighbours were sure of {contradicts}. "
-                "If that was a slip, undo it or press the right digit."
+                "If that was a slip, undo it or press the right key."
             )
         else:
             text = f"Learned as {label}."
-        self.noted.emit(text, bool(label and (contradicts or not self._session.settings.taught)))
+            if self._session.finished is self._session.drawing:
+                text += " Draw the next one: the pad clears itself."
+        self.noted.emit(text, bool(label and (contradicts or not self._session.setup.uses_taught)))

@@ -40,7 +40,9 @@ class Exchange(QObject):
                 choose_target(self._window, "Export into a new folder", "my-digits", export)
 
         text = "Every format keeps each bitmap, its label and its writer's name."
-        show_dialog(self._window, "Export my samples", text, formats, action="Export…", then=choose)
+        show_dialog(
+            self._window, "Export this collection", text, formats, action="Export…", then=choose
+        )
 
     def export(self, format: str, path: Path, overwrite: bool = False) -> None:
         def write() -> int | None:
@@ -89,7 +91,7 @@ class Exchange(QObject):
     def ask_to_forget_all(self) -> None:
         self._confirm(
             "Forget all",
-            "Delete every sample that has been taught on this account, and show hidden exemplars "
+            "Delete every sample in every collection on this account, and show hidden exemplars "
             "again? This cannot be undone. Export the samples first if you may want them back.",
             self._forget_all,
         )

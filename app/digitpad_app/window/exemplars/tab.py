@@ -38,7 +38,7 @@ from digitpad_app.wording import plural
 _ORDERS = {"": "As stored", "most": "Most typical first", "least": "Least typical first"}
 _MOST_AT_ONCE = 200
 _IF_NONE = {
-    TAUGHT: "To teach a sample, draw a digit and press its key.",
+    TAUGHT: "To teach a sample, draw it and press its label's key.",
     HIDDEN: "To stop an exemplar from voting, select it and press Hide.",
 }
 

@@ -179,7 +179,7 @@ class FolderTab(QWidget):
     def _inspect(self, index: QModelIndex) -> None:
         current = self._current = self.model.shown[index.row()] if index.isValid() else None
         self._inspector.cancel()
-        self.view.show_prediction(None, "")
+        self.view.show_prediction(None, self._setup.settings)
         if current and current.error:
             self.view.show_problem(current.error)
         elif current:

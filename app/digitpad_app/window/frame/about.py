@@ -20,6 +20,7 @@ SUMMARY = "Draw a digit; see the answer and the stored examples that produced it
 
 _OTHER_KEYS = [
     ("0 to 9", "Teach, relabel or correct"),
+    ("A label's key", "Teach or relabel"),
     ("Ctrl+1 to Ctrl+6", "Go to a tab"),
     ("F2", "Type a correction in a folder"),
 ]

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtGui import QKeySequence
 
 from digitpad_app.window.draw.tab import DrawTab
+from digitpad_app.window.exemplars.collections import Collections
 from digitpad_app.window.exemplars.exchange import Exchange
 from digitpad_app.window.frame import about
 from digitpad_app.window.frame.appearance import Appearance
@@ -13,14 +14,18 @@ from digitpad_app.window.frame.opener import Opener
 from digitpad_app.window.frame.pages import DRAW, Pages
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.data_sets import choose_data_set
-from digitpad_app.window.kit.dialogs import ask_label
 from digitpad_app.window.model.session import Session
 
 _Key = QKeySequence.StandardKey
 
 
 def command_table(
-    session: Session, pages: Pages, opener: Opener, exchange: Exchange, appearance: Appearance
+    session: Session,
+    pages: Pages,
+    opener: Opener,
+    exchange: Exchange,
+    collections: Collections,
+    appearance: Appearance,
 ) -> Table:
     draw: DrawTab = pages.page_widget(DRAW)
     window, documents, histories = pages.window(), draw.documents, pages.histories
@@ -122,18 +127,23 @@ def command_table(
     ]
     table["&Teach"] = [
         [
-            Command("teach_as", "Teach &as…",
-                    partial(ask_label, window, "Teach", "Teach", draw.teacher.teach), ("Ctrl+T",),
+            Command("teach_as", "Teach &as…", draw.ask_new_label, ("Ctrl+T",),
                     "Keep the drawing under any label.",
-                    lambda: shows_ink() and not draw.round.wanted),
+                    lambda: shows_pad() and not draw.round.wanted),
             Command("round", "&Guided round…", propose_round, ("Ctrl+G",),
-                    "Write each digit a few times, and see what that gains.",
+                    "Write each label a few times, and see what that gains.",
                     lambda: not draw.round.wanted),
-            Command("round_next", "&Next digit of the round", draw.round.keep, ("Return", "Enter"),
+            Command("round_next", "&Next in the round", draw.round.keep, ("Return", "Enter"),
                     enabled=lambda: shows_pad() and draw.round.wanted, scope=draw.pad),
         ],
         [
-            Command("export", "&Export my samples…", exchange.ask_to_export,
+            Command("collection_new", "New &collection…", collections.ask_new, (_Key.New,)),
+            Command("collection_open", "O&pen a collection…", collections.ask_to_open),
+            Command("collection_rename", "&Rename this collection…", collections.ask_to_rename),
+            Command("collection_delete", "&Delete this collection…", collections.ask_to_delete),
+        ],
+        [
+            Command("export", "&Export this collection…", exchange.ask_to_export,
                     help="Save the samples that you have taught.", short="Export…"),
             Command("import_file", "&Import samples from a file…",
                     partial(exchange.ask_to_import, folder=False), short="Import…",
@@ -143,7 +153,7 @@ def command_table(
         ],
         [
             Command("forget_all", "&Forget all…", exchange.ask_to_forget_all,
-                    help="Delete every taught sample. It asks first.", short="Forget all…"),
+                    help="Delete every collection. It asks first.", short="Forget all…"),
         ],
     ]
     table["&Help"] = [

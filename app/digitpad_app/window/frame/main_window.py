@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMainWindow
 
 from digitpad import InputError
 from digitpad_app.window.draw.tab import DrawTab
+from digitpad_app.window.exemplars.collections import Collections
 from digitpad_app.window.exemplars.exchange import Exchange
 from digitpad_app.window.frame.about import ICON
 from digitpad_app.window.frame.appearance import Appearance
@@ -22,6 +23,7 @@ from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.dialogs import show_dialog
 from digitpad_app.window.kit.notices import Banner, announce
 from digitpad_app.window.kit.widgets import ProgressRow, panel, row, tool_button
+from digitpad_app.window.model.labels import DIGITS
 from digitpad_app.window.model.session import Session
 from digitpad_app.window.model.tasks import Worker
 
@@ -36,20 +38,23 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.preferences = Preferences.load()
         self.appearance = Appearance(self, self.preferences)
-        self.session = Session(self, self.preferences.settings)
+        self.session = Session(self, self.preferences.settings, self.preferences.collection)
         self.session.set_pen(self.preferences.pen_width, erasing=False)
         self.pages = Pages(self.session)
         self.draw: DrawTab = self.pages.page_widget(DRAW)
-        self.settings_panel = SettingsPanel(self.session)
+        self.exchange = Exchange(self, self.session)
+        self.collections = Collections(self, self.session, self.exchange.importer)
+        self.settings_panel = SettingsPanel(self.session, self.collections.box)
         body = row(self.pages, self.settings_panel)
         body.setSpacing(0)
         self.setCentralWidget(panel(body))
         self.banner = Banner(self)
         self.opener = Opener(self.pages, self.session, self.preferences)
-        self.exchange = Exchange(self, self.session)
-        table = command_table(self.session, self.pages, self.opener, self.exchange, self.appearance)
+        table = command_table(
+            self.session, self.pages, self.opener, self.exchange, self.collections, self.appearance
+        )
         self.menus = Menus(self, table)
-        self.label_keys = LabelKeys(self, self.press_digit)
+        self.label_keys = LabelKeys(self, self._label_of_key, self.press_digit)
         self._save_timer = QTimer(self, singleShot=True, interval=_SAVE_AFTER_MS)
         self._painted = self._closing = False
         self._lay_out()
@@ -66,7 +71,6 @@ class MainWindow(QMainWindow):
         corner.setContentsMargins(0, 2, theme.SPACING, 3)
         self.pages.setCornerWidget(corner)
         self.statusBar().setSizeGripEnabled(False)
-        self.statusBar().setFixedHeight(self.fontMetrics().height() + 14)
         for worker in (self.draw.documents.loader, self.exchange.importer):
             self.statusBar().addPermanentWidget(ProgressRow(worker))
         self.resize(QSize(1280, 700).boundedTo(self.screen().availableSize() - _FRAME))
@@ -100,7 +104,12 @@ class MainWindow(QMainWindow):
         self.pages.built.connect(self._add_buttons)
         self.draw.teacher.noted.connect(self._tell_unless_drawing)
         self.opener.recent_changed.connect(self._save_timer.start)
-        self.exchange.forgot_all.connect(self._forget_histories)
+        for signal in (self.exchange.forgot_all, session.store_changed):
+            signal.connect(self._forget_histories)
+        session.samples_changed.connect(self._remember_collection)
+        self.settings_panel.hard.loaded.connect(self._show_pad)
+        session.store_changed.connect(self._focus_pad)
+        self.settings_panel.exemplars.activated.connect(self._focus_pad)
         self._save_timer.timeout.connect(self._save_preferences)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -116,6 +125,21 @@ class MainWindow(QMainWindow):
         if self.preferences.train:
             self.session.set_train(Path(self.preferences.train))
         self.session.start()
+
+    def _label_of_key(self, key: str) -> str | None:
+        if self.pages.current is EXEMPLARS or (
+            self.pages.current.has_pad and not self.draw.round.wanted
+        ):
+            return self.session.labels.of_key(key)
+        return key if key in DIGITS else None
+
+    def _show_pad(self) -> None:
+        self.pages.turn_to(self.pages.current if self.pages.current.has_pad else DRAW)
+
+    def _focus_pad(self) -> None:
+        """Or the next key would go to the settings."""
+        if self.pages.current is DRAW:
+            self.draw.setFocus()
 
     def press_digit(self, digit: str) -> None:
         widget = self.pages.widgets.get(self.pages.current)
@@ -138,6 +162,7 @@ class MainWindow(QMainWindow):
             self.banner.hide()
 
     def _show_page(self) -> None:
+        self.statusBar().setFixedHeight(theme.scaled(30))
         shown = self.preferences.settings_shown and self.pages.current.has_settings
         self.settings_panel.setVisible(shown)
         self.menus.refresh()
@@ -157,11 +182,17 @@ class MainWindow(QMainWindow):
             self._tell(text)
 
     def _forget_histories(self) -> None:
-        """No undo or redo may bring back what was to be forgotten."""
+        """No undo or redo may bring back what was to be forgotten, or change another collection."""
         self.session.history.clear()
         self.draw.teacher.forget()
         if exemplars := self.pages.widgets.get(EXEMPLARS):
             exemplars.history.clear()
+
+    def _remember_collection(self) -> None:
+        name = self.session.snapshot.collection.name
+        if name != self.preferences.collection and not self.session.store_problem:
+            self.preferences.collection = name
+            self._save_timer.start()
 
     def _remember_train(self) -> None:
         self.preferences.train = str(self.session.train_path or "")

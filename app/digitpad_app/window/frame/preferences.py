@@ -6,6 +6,8 @@ from dataclasses import asdict, dataclass, field, fields
 from digitpad import InputError
 from digitpad.home import config_dir
 from digitpad.recognition.settings import BEST_ACCURACY, MAX_K, Settings
+from digitpad.store.collections import DEFAULT
+from digitpad.store.names import checked_text
 from digitpad.store.saving import write_bytes
 from digitpad_app.window.kit import theme
 from digitpad_app.window.model.session import DEFAULT_PEN_WIDTH, PEN_WIDTHS
@@ -19,6 +21,7 @@ class Preferences:
     settings: Settings = BEST_ACCURACY
     train: str = ""
     """The path of the data set that replaces the built-in exemplars."""
+    collection: str = DEFAULT
     pen_width: int = DEFAULT_PEN_WIDTH
     theme: str = "system"
     zoom: int = 100
@@ -37,6 +40,10 @@ class Preferences:
         for name in (each.name for each in fields(cls)):
             if type(saved.get(name)) is type(getattr(loaded, name)):
                 setattr(loaded, name, saved[name])
+        try:
+            checked_text(loaded.collection, "name")
+        except InputError:
+            loaded.collection = DEFAULT
         if loaded.pen_width not in PEN_WIDTHS:
             loaded.pen_width = DEFAULT_PEN_WIDTH
         if loaded.theme not in theme.CHOICES:

@@ -6,7 +6,9 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import (
+    QApplication,
     QCheckBox,
     QComboBox,
     QDoubleSpinBox,
@@ -17,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from digitpad import Dataset
-from digitpad.datasets.named import BUILTIN
+from digitpad.datasets.named import BUILTIN, TAUGHT
 from digitpad.features.metrics import METRICS
 from digitpad.recognition.settings import (
     BEST_ACCURACY,
@@ -29,6 +31,7 @@ from digitpad.recognition.settings import (
     Settings,
 )
 from digitpad.search.vote import VOTES
+from digitpad_app.window.draw.hard_drawings import HardDrawings
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.data_sets import choose_data_set
 from digitpad_app.window.kit.widgets import (
@@ -47,6 +50,7 @@ from digitpad_app.window.kit.widgets import (
 from digitpad_app.window.model.session import Session
 
 _LARGEST_P = 100
+_PER_LABEL = {"0": "All", "1000": "1,000", "100": "100", "10": "10", "1": "1"}
 _K_HELP = "How many of the nearest exemplars vote. Few follow every quirk; many blur the digits."
 _HELP = {
     "best": "The defaults: a learned metric, and a vote in which nearer neighbours count more.",
@@ -57,13 +61,14 @@ _HELP = {
     "0 gives the plain bits.",
     "vote": "Weigh each neighbour by how near it is, or give each one vote.",
     "exemplars": "The labelled examples that a drawing is compared with.",
+    "per_label": "Use only so many exemplars of each digit. With few, k and the metric matter.",
     "taught": "Let the digits that you have taught vote too. Their distances are multiplied by "
     f"{TAUGHT_SCALE:g} or {UNSUPPORTED_SCALE:g}, since your own hand is the likeliest one.",
 }
 
 
 class SettingsPanel(QScrollArea):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, collection_box: QComboBox) -> None:
         super().__init__()
         self._session = session
         self._showing = False
@@ -93,6 +98,10 @@ class SettingsPanel(QScrollArea):
             box.currentIndexChanged.connect(partial(self._choose, name, box))
         self.exemplars = choice_box("Exemplars", {}, _HELP["exemplars"])
         self.exemplars.activated.connect(self._choose_exemplars)
+        self.collection = collection_box
+        self.per_label = choice_box("Exemplars per digit", _PER_LABEL, _HELP["per_label"])
+        self.per_label.currentIndexChanged.connect(self._choose_per_label)
+        self.hard = HardDrawings(session)
         self.taught = QCheckBox("Use my samples")
         describe(self.taught, "Use my samples", _HELP["taught"])
         self.taught.toggled.connect(self._setter("taught"))
@@ -118,22 +127,35 @@ class SettingsPanel(QScrollArea):
             title.setMinimumHeight(self.vote.sizeHint().height())
             self._form.addRow(title, field)
         self._form.insertRow(2, self.metric_help)
+        data = QFormLayout()
+        data.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        for name, box in (
+            ("Collection", self.collection),
+            ("Use", self.exemplars),
+            ("Per digit", self.per_label),
+        ):
+            data.addRow(name, box)
         layout = column(
             column(heading("Settings"), row(*self.presets.values())),
             self._form,
-            column(heading("Exemplars"), self.exemplars, self.taught),
+            column(heading("Exemplars"), data, self.taught),
             ProgressRow(self._session.train_loader),
+            column(heading("Hard drawings"), self.hard),
             self.reset,
             STRETCH,
         )
-        layout.setSpacing(theme.SPACING + 4)
+        layout.setSpacing(theme.SPACING)
         content = panel(layout, theme.SPACING)
         self.setWidget(content)
         self.setWidgetResizable(True)
         self.setObjectName("settings")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("n" * 28) + 4 * theme.SPACING)
+        theme.changed.connect(self._fit_width)
+        self._fit_width()
+
+    def _fit_width(self) -> None:
+        self.setFixedWidth(QFontMetrics(QApplication.font()).horizontalAdvance("n" * 29) + 48)
 
     def _number_box(self, name: str, low: float, high: float, step: float) -> QDoubleSpinBox:
         box = QDoubleSpinBox(minimum=low, maximum=high, singleStep=step, decimals=2)
@@ -159,25 +181,34 @@ class SettingsPanel(QScrollArea):
 
     def _reset(self) -> None:
         self._use(BEST_ACCURACY)
+        self._session.set_per_label(None)
         self._session.set_train(BUILTIN)
+
+    def _choose_per_label(self) -> None:
+        self._session.set_per_label(int(self.per_label.currentData()) or None)
 
     def _choose_exemplars(self, place: int) -> None:
         choice = self.exemplars.itemData(place)
-        if choice == BUILTIN:
-            self._session.set_train(BUILTIN)
+        if choice in (BUILTIN, TAUGHT):
+            self._session.set_builtin(choice == BUILTIN)
         elif choice != "current":
             choose_data_set(self, self._session, folder=choice == "folder")
         self._show_exemplars()
 
     def _show_exemplars(self) -> None:
-        train = self._session.setup.train
+        setup, train = self._session.setup, self._session.setup.train
+        self.per_label.setCurrentIndex(self.per_label.findData(str(setup.per_label or 0)))
+        for each in (self.per_label, self.taught):
+            each.setEnabled(not setup.taught_alone)
         self.exemplars.clear()
         self.exemplars.addItem("Built-in", BUILTIN)
+        self.exemplars.addItem("My samples alone", TAUGHT)
+        self.exemplars.setCurrentIndex(setup.taught_alone)
         if isinstance(train, Dataset):
             self.exemplars.addItem(f"{train.name} ({len(train):,})", "current")
-            self.exemplars.setCurrentIndex(1)
-        self.exemplars.addItem("From a data set file…", "file")
-        self.exemplars.addItem("From a labelled folder…", "folder")
+            self.exemplars.setCurrentIndex(2)
+        self.exemplars.addItem("A data set file…", "file")
+        self.exemplars.addItem("A labelled folder…", "folder")
 
     def _show_settings(self) -> None:
         settings = self._session.settings

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from digitpad.datasets.named import taught_samples
 from digitpad.features.metrics import METRICS
 from digitpad.progress import Progress
 from digitpad_app.window.answer.neighbours import NeighboursView
@@ -70,7 +71,7 @@ class MapTab(QWidget):
         layout.setSpacing(theme.SPACING + 4)
         layout.setContentsMargins(*[theme.SPACING] * 4)
         self.setLayout(layout)
-        for signal in (session.settings_changed, session.train_changed):
+        for signal in (session.settings_changed, session.train_changed, session.samples_changed):
             signal.connect(self._remap)
         self.method.currentIndexChanged.connect(self._remap)
         session.answer_changed.connect(self._follow_answer)
@@ -86,7 +87,9 @@ class MapTab(QWidget):
     def _remap(self) -> None:
         """Nothing is worked out while the tab is hidden."""
         setup, method = self._session.setup, self.method.currentData()
-        wanted = (setup.train, setup.settings.geometry, method)
+        snapshot = self._session.snapshot
+        taught = setup.uses_taught and snapshot.counts and (setup.store, snapshot.revision)
+        wanted = (setup.train, setup.per_label, taught, setup.settings.geometry, method)
         if not self.isVisible() or (
             wanted == self._mapped and (self.map.projection or self.mapper.busy)
         ):
@@ -96,7 +99,10 @@ class MapTab(QWidget):
             from digitpad.lab.projection import Projection
 
             exemplars = setup.exemplars(progress)
-            return Projection(exemplars, setup.settings.geometry, method, progress=progress)
+            own = taught_samples(setup.store) if taught else None
+            return Projection(
+                exemplars, setup.settings.geometry, method, progress=progress, taught=own
+            )
 
         self._mapped = wanted
         self._placer.cancel()

@@ -11,13 +11,15 @@ from typing import TYPE_CHECKING
 
 from digitpad import Dataset, Prediction
 from digitpad.arrays import Ink
+from digitpad.datasets.named import BUILTIN, NothingTaught, taught_samples
 from digitpad.ink.raster import box_on_pad, ink_box, rasterise
 from digitpad.ink.strokes import PAD_SIZE, Box, Drawing, Stroke, union
 from digitpad.prediction import Verdict
 from digitpad.progress import Progress, silent
-from digitpad.recognition.exemplars import open_exemplars
+from digitpad.recognition.exemplars import open_exemplars, per_label
 from digitpad.recognition.settings import Settings
 from digitpad.store.samples import Store
+from digitpad_app.window.model.labels import DIGITS
 
 if TYPE_CHECKING:
     from digitpad import Recognizer
@@ -75,22 +77,46 @@ class Setup:
 
     settings: Settings
     train: str | Dataset
+    """`BUILTIN`, a data set, or "taught:NAME" for the collection alone."""
     store: Store
+    per_label: int | None = None
+    """How many of each label's exemplars are used; None for all."""
+
+    @property
+    def taught_alone(self) -> bool:
+        return isinstance(self.train, str) and self.train != BUILTIN
+
+    @property
+    def uses_taught(self) -> bool:
+        return self.taught_alone or self.settings.taught
 
     def recognizer(self) -> "Recognizer":
         from digitpad import Recognizer
 
-        return Recognizer.of(self.settings, train=self.train, store=self.store)
+        if self.per_label is None or self.taught_alone:
+            return Recognizer.of(self.settings, self.train, self.store)
+        few = self.exemplars()
+        settings = replace(self.settings, k=min(self.settings.k, len(few)))
+        return Recognizer.of(settings, few, self.store)
+
+    def shared_recognizer(self) -> "Recognizer":
+        return _latest_recognizer(self)
 
     def exemplars(self, progress: Progress = silent) -> Dataset:
-        return open_exemplars(self.train, progress)
+        """Those that the user has not taught, of which there may be none."""
+        if self.taught_alone:
+            return taught_samples(self.store).take(slice(0))
+        exemplars = open_exemplars(self.train, progress)
+        return per_label(exemplars, self.per_label) if self.per_label else exemplars
 
     def read(self, drawing: Drawing, one_digit: bool) -> Answer:
         """Clicks are ignored, unless they are decimal points or help a symbol to match (an i)."""
         answer = self._read_all(drawing, one_digit)
-        if drawing.strokes:  # a point counts once a digit follows it
+        if one_digit:
+            return answer
+        if drawing.strokes and len(answer.symbols) > 1:  # a point counts once a digit follows it
             answer = replace(answer, text=answer.text.rstrip("."))
-        points = [symbol.box for symbol in answer.symbols if symbol.text in ".,"]
+        points = [symbol.box for symbol in answer.symbols if symbol.text in (".", ",")]
         strokes = tuple(
             stroke
             for stroke in drawing.strokes
@@ -106,6 +132,8 @@ class Setup:
         from digitpad.numbers.reading import read_ink
 
         recognizer = _latest_recognizer(self)
+        if self._has_no_numbers():
+            return self._read_symbol(drawing)
         if drawing.is_empty:
             read_ink(rasterise(_WARM_UP), recognizer)
             return Answer(drawing, self, store_problem=recognizer.store_problem)
@@ -122,6 +150,26 @@ class Setup:
         text = "".join(symbol.text for symbol in alone)
         return Answer(drawing, self, text, alone, recognizer.store_problem)
 
+    def _has_no_numbers(self) -> bool:
+        """A collection of one's own reads the pad as one symbol, until it holds every digit."""
+        try:
+            own = self.taught_alone and _latest_recognizer(self).personal_index().base
+        except NothingTaught:
+            return True
+        return bool(own and not set(DIGITS) <= set(own.knn.classes_))
+
+    def _read_symbol(self, drawing: Drawing) -> Answer:
+        from digitpad.bitmap.normalise import normalise
+
+        ink = rasterise(_WARM_UP if drawing.is_empty else drawing)
+        bitmap = normalise(ink)
+        try:
+            (prediction,) = _latest_recognizer(self).predict_bitmaps(bitmap[None])
+        except NothingTaught:
+            prediction = Prediction("" if bitmap.any() else None, Verdict.NOT_A_DIGIT, 0, bitmap)
+        symbols = () if drawing.is_empty else _symbol(prediction, ink_box(drawing, ink), ink)
+        return Answer(drawing, self, "".join(symbol.text for symbol in symbols), symbols)
+
     def read_incrementally(self, drawing: Drawing, earlier: Answer, one_digit: bool) -> Answer:
         """Keep up with the pen: read only the mark that it is adding to.
 
@@ -130,6 +178,8 @@ class Setup:
         """
         if not drawing.strokes or "\n" in earlier.text:
             return self.read(drawing, one_digit)
+        if self._has_no_numbers():
+            return replace(self._read_symbol(drawing), provisional=True)
         recognizer = _latest_recognizer(self)
         done = earlier.drawing.strokes
         fresh = [s for n, s in enumerate(drawing.strokes) if n >= len(done) or s is not done[n]]
@@ -157,7 +207,7 @@ def _overlap(one: Box, other: Box) -> bool:
 def _distance(answer: Answer) -> float:
     """From a lone symbol to its nearest exemplar; infinite for any other answer."""
     prediction = answer.symbols[0].prediction if len(answer.symbols) == 1 else None
-    return prediction.neighbours[0].distance if prediction else math.inf
+    return prediction.neighbours[0].distance if prediction and prediction.neighbours else math.inf
 
 
 def _symbol(prediction: Prediction, box: Box, ink: Ink) -> tuple[Symbol, ...]:

@@ -10,7 +10,7 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from digitpad import Dataset, InputError, Prediction
-from digitpad.datasets.named import BUILTIN
+from digitpad.datasets.named import BUILTIN, TAUGHT
 from digitpad.ink.strokes import Drawing, Stroke
 from digitpad.progress import Progress
 from digitpad.recognition.exemplars import open_exemplars
@@ -19,6 +19,8 @@ from digitpad.store.samples import Store
 from digitpad.store.saving import write_bytes
 from digitpad_app.window.model.engine import Answer, Setup, Symbol
 from digitpad_app.window.model.history import History, Step
+from digitpad_app.window.model.labels import DIGITS, Labels
+from digitpad_app.window.model.snapshot import Snapshot
 from digitpad_app.window.model.tasks import Worker
 
 T = TypeVar("T")
@@ -36,6 +38,8 @@ class Session(QObject):
     train_changed = Signal()
     samples_changed = Signal()
     """The taught samples or the hidden exemplars changed, here or in another process."""
+    store_changed = Signal()
+    """Another collection is in use."""
     pen_changed = Signal()
     drawing_changed = Signal()
     answer_changed = Signal()
@@ -46,13 +50,22 @@ class Session(QObject):
     recovered = Signal()
     """The store can be read again, or a drawing can after one could not."""
 
-    def __init__(self, parent: QObject | None = None, settings: Settings = BEST_ACCURACY) -> None:
+    def __init__(
+        self,
+        parent: QObject | None = None,
+        settings: Settings = BEST_ACCURACY,
+        collection: str | None = None,
+    ) -> None:
         super().__init__(parent)
-        self.store = Store()
+        self.store = Store(collection=collection)
+        self.snapshot = Snapshot()
+        self.labels = Labels(self)
         self.setup = Setup(settings, BUILTIN, self.store)
         self.train_path: Path | None = None
         self.pen_width, self.erasing = DEFAULT_PEN_WIDTH, False
         self.drawing = Drawing()
+        self.finished: Drawing | None = None
+        """A symbol that has just been taught, which the next stroke replaces."""
         self.one_digit = False
         self.history = History(self)
         self.answer = Answer(self.drawing, self.setup)
@@ -62,7 +75,6 @@ class Session(QObject):
 
         self._requests = self._last_shown = 0
         self._incremental = False
-        self._revision = ""
         self.store_problem: str | None = None
         self._read_failed = False
         self._reader, self._rereader, self._watcher = Worker(self), Worker(self), Worker(self)
@@ -111,20 +123,50 @@ class Session(QObject):
             self._request_answer()
 
     def set_train(self, train: str | Path | Dataset, path: Path | None = None) -> None:
-        """Use `BUILTIN`, a data set, or exemplars. The next launch opens `path` again."""
+        """Use a data set, or with `BUILTIN` what the collection starts from.
+
+        The next launch opens `path` again.
+        """
         self.train_loader.cancel()
         if isinstance(train, Dataset):
             self._use_train(path, train)
         elif train == BUILTIN:
-            self._use_train(None, BUILTIN)
+            self._use_train(None, self._own_train)
         else:
             load = partial(open_exemplars, train)
             self.train_loader.run(load, partial(self._use_train, Path(train).absolute()))
 
+    @property
+    def _own_train(self) -> str:
+        collection = self.snapshot.collection
+        return BUILTIN if collection.builtin else f"{TAUGHT}:{collection.name}"
+
     def _use_train(self, path: Path | None, train: str | Dataset) -> None:
         self.setup, self.train_path = replace(self.setup, train=train), path
+        self._update_labels()
         self.train_changed.emit()
         self._request_answer()
+
+    def set_per_label(self, count: int | None) -> None:
+        """Use only so many of each label's exemplars; None for all."""
+        if count != self.setup.per_label:
+            self.setup = replace(self.setup, per_label=count)
+            self._use_train(self.train_path, self.setup.train)
+
+    def set_builtin(self, builtin: bool) -> None:
+        """Whether the built-in exemplars vote beside this collection's samples."""
+        self.set_train(BUILTIN)
+        if builtin != self.snapshot.collection.builtin:
+            self.change_samples(partial(self.store.collection.set_builtin, builtin))
+
+    def use_store(self, store: Store) -> None:
+        """Switch to another collection, with what it starts from."""
+        self.store, self.setup = store, replace(self.setup, store=store)
+        self.snapshot = replace(self.snapshot, revision=None, counts={})
+        self.labels.declare(())
+        self.store_changed.emit()
+        self.set_train(BUILTIN)
+        self.look_at_store()
 
     def set_pen(self, width: int, erasing: bool) -> None:
         self.pen_width, self.erasing = width, erasing
@@ -256,16 +298,26 @@ class Session(QObject):
         self.store_writer.queue(lambda _: change(), finish)
 
     def look_at_store(self) -> None:
-        def revision(_: Progress) -> str:
-            try:
-                return self.store.revision()
-            except InputError as error:  # the next answer reports it
-                return str(error)
+        store, snapshot = self.store, self.snapshot
+        self._watcher.follow(lambda _: snapshot.refreshed(store), partial(self._note, store))
 
-        self._watcher.follow(revision, self._note_revision)
-
-    def _note_revision(self, revision: str) -> None:
-        if revision != self._revision:
-            self._revision = revision
+    def _note(self, store: Store, snapshot: Snapshot | None) -> None:
+        if store is not self.store:
+            return
+        if snapshot is None:
+            self.use_store(Store(store.path))
+            self.told.emit("That collection is gone, so the default one is in use.")
+        elif snapshot.revision != self.snapshot.revision:
+            self.snapshot = snapshot
+            if isinstance(self.setup.train, str) and self.setup.train != self._own_train:
+                self._use_train(None, self._own_train)
+            self._update_labels()
             self.samples_changed.emit()
             self._request_answer()
+
+    def _update_labels(self) -> None:
+        train = self.setup.train
+        given = (
+            DIGITS if train == BUILTIN else () if isinstance(train, str) else train.label_counts()
+        )
+        self.labels.update(given, self.snapshot.counts)

@@ -7,7 +7,7 @@ import zipfile
 from collections.abc import Sequence
 from functools import partial
 from tokenize import TokenError
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 
@@ -25,6 +25,7 @@ from digitpad.progress import Progress
 _FIRST_ENTRY = re.compile(rb"PK\x03\x04.{26}\w+\.npy", re.DOTALL)
 _OURS = "digitpad_format"
 _VERSION = 1
+_COLLECTION = ("digitpad_collection", "digitpad_builtin")
 _IMAGES = r"x|images?|imgs?|data|bitmaps|pixels|features|arr_0"
 _LABELS = r"y|labels?|targets?|classes|digits|arr_1"
 
@@ -34,15 +35,26 @@ def write_npz(
     bitmaps: Bitmap,
     labels: Sequence[str] | Array,
     writers: Sequence[str] | Array | None = None,
+    collection: tuple[str, bool] | None = None,
 ) -> None:
-    """Save normalised bitmaps, shape (n, 32, 32), so that they open again bit for bit."""
+    """Save normalised bitmaps, shape (n, 32, 32), so that they open again bit for bit.
+
+    `collection` is the name of the samples' collection, and whether built-in exemplars join it.
+    """
+    extras: dict[str, Any] = dict(zip(_COLLECTION, collection or (), strict=False))
     np.savez_compressed(
         file,
         images=bitmaps,
         labels=np.array(labels, str),
         writers=np.array([""] * len(labels) if writers is None else writers, str),
         digitpad_format=_VERSION,
+        **extras,
     )
+
+
+def read_collection(member: Member) -> tuple[str, bool] | None:
+    """What `write_npz` was given as `collection`; None for any other file."""
+    return _Arrays(member).collection() if _is_npz(member) else None
 
 
 def find(listing: Listing) -> list[Section]:
@@ -86,6 +98,12 @@ class _Arrays:
             )
             for part, key in images.items()
         ]
+
+    def collection(self) -> tuple[str, bool] | None:
+        if not self._entries.keys() >= set(_COLLECTION):
+            return None
+        name, builtin = (self._array(key).item(0) for key in _COLLECTION)
+        return str(name), bool(builtin)
 
     def _by_part(self, kind: str) -> dict[str, str]:
         """Map `train` to `x_train`, `test` to `test_images`, and `` to `X`."""
