@@ -1,93 +1,91 @@
-"""Rebuild the exemplars, the embedding and the calibration. Every step is seeded."""
+"""Rebuild the finder, the embedding, the exemplars and the calibration, in stages that resume."""
 
 import argparse
 import json
+import os
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import torch
 
-from digitpad.arrays import Array
-from digitpad.bitmap.bits import unpack
+from digitpad import Recognizer
+from digitpad.calibration import coefficients
 from digitpad.datasets.named import builtin
 from digitpad_assets import FOLDER
-from recipe import samples
-from recipe.assembly import with_outline, write_assets
-from recipe.calibration import calibrate
-from recipe.mnist import load_mnist
-from recipe.network import describe, export, new_network
-from recipe.training import train
+from recipe import calibration, finder_calibration, symbols
+from recipe.assembly import write_assets
+from recipe.corpus import TRAINED_ON, Corpus
+from recipe.embedding_training import EmbeddingLearner, bitmaps
+from recipe.finder_training import FinderLearner, pictures
+from recipe.found import found_by
+from recipe.networks import export
+from recipe.training import Stream, train
 
 SEED = 2027
-STEPS = 20_000
-TRAINED_ON = 57_000
-"""The rest of MNIST's training part is kept from the network, for validation and calibration."""
+FINDER_STEPS = 16_000
+EMBEDDING_STEPS = 16_000
 
-STAGES = ("training", "assembly", "calibration")
 ROOT = Path(__file__).parents[2]
+_WORKERS = (
+    (os.cpu_count() or 1) // 2 if not torch.cuda.is_available() else (os.cpu_count() or 2) - 2
+)
 
 
-def train_network(images: Array, digits: Array) -> torch.nn.Sequential:
-    rng = np.random.default_rng([SEED, 0])
-    variants = [samples.warped(images, digits, rng) for _ in range(4)]
-    sources = [
-        (samples.plain(images, digits), 22),
-        (samples.join(variants), 38),
-        (samples.strokes(200_000, rng), 48),
-        (samples.printed(12_000, rng), 4),
-        (samples.no_digits(70_000, rng), 16),
-    ]
-    return train(sources, STEPS, SEED)
+def train_finder(work: Path, length: float) -> None:
+    learner, steps = FinderLearner(), FINDER_STEPS * length
+    stream = Stream(partial(pictures, Corpus.load(work)), SEED, _WORKERS, reuse=2, memory=2**28)
+    train(learner, stream, lambda step: step / steps, work / "finder.pt")
+    export(learner.network, FOLDER / "finder.onnx")
 
 
-def assemble(network: torch.nn.Sequential, mnist: samples.Samples) -> None:
-    rng = np.random.default_rng([SEED, 1])
-    strokes, printed = samples.strokes(33_000, rng), samples.printed(3_500, rng)
-    weights = with_outline(export(network), samples.join([mnist[:20_000], strokes[:10_000]]).packed)
-    write_assets(FOLDER, mnist, strokes, printed, weights)
-    # What PyTorch makes of a few bitmaps, for the test of the shipped evaluation.
-    packed = samples.join([strokes[:30], samples.no_digits(10, rng)]).packed
-    recorded = ROOT / "tests" / "features" / "recorded_vectors.npz"
-    np.savez_compressed(recorded, packed=packed, vectors=describe(network, unpack(packed)))
+def train_embedding(work: Path, length: float) -> None:
+    corpus = Corpus.load(work)
+    learner, steps = EmbeddingLearner(symbols.count(corpus)), EMBEDDING_STEPS * length
+    make = partial(bitmaps, corpus, found_by(FOLDER / "finder.onnx"))
+    stream = Stream(make, SEED + 1, _WORKERS, reuse=3, memory=2**28)
+    train(learner, stream, lambda step: step / steps, work / "embedding.pt")
+    everything = Corpus.load(work, slice(None))
+    write_assets(FOLDER, learner.network, everything, np.random.default_rng([SEED, 1]))
 
 
-def write_calibration(images: Array, digits: Array) -> None:
-    """These images are unseen, and so are the strokes. Warped ones stand in for other hands."""
-    rng = np.random.default_rng([SEED, 2])
-    unseen = samples.join(
-        [
-            *(samples.plain(images, digits), samples.warped(images, digits, rng)),
-            *(samples.strokes(5_000, rng), samples.no_digits(3_000, rng)),
-        ]
-    )
-    held_out = [f"mnist-{TRAINED_ON + row}" for row in range(len(images))]
+def calibrate(work: Path, length: float) -> None:
+    """On MNIST's held-out images, and on fresh strokes and pictures."""
+    unseen, rng = Corpus.load(work, slice(TRAINED_ON, None)), np.random.default_rng([SEED, 2])
+    held_out = [f"mnist-{TRAINED_ON + row}" for row in range(len(unseen.images))]
     others = builtin().take(~np.isin(builtin().ids, held_out))
-    table = calibrate(others, unseen[rng.permutation(len(unseen))])
+    # Each model's evidence comes from the ones before it, so each is saved before the next.
+    _save(calibration.fit_metrics(others, unseen, rng))
+    found = finder_calibration.candidates(unseen, rng)
+    _save({"finder": finder_calibration.fit_presence(found)})
+    _save({"finder": finder_calibration.fit_digits(found, Recognizer(taught=False, train=others))})
+
+
+def _save(fitted: dict[str, calibration.Models]) -> None:
+    table = coefficients()
+    for subject, models in fitted.items():
+        table.setdefault(subject, {}).update(models)
     rows = ",\n".join(f"  {json.dumps(key)}: {json.dumps(row)}" for key, row in table.items())
     (FOLDER / "calibration.json").write_text(f"{{\n{rows}\n}}\n", encoding="utf-8")
 
 
+STAGES = {"finder": train_finder, "embedding": train_embedding, "calibration": calibrate}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m recipe", description=__doc__)
-    parser.add_argument("--work", type=Path, default=ROOT / "build" / "recipe")
     parser.add_argument(
-        "--start",
-        choices=STAGES,
-        default=STAGES[0],
-        help="assembly uses the network of the last run; calibration, the assets as they are",
+        "--work", type=Path, default=ROOT / "build" / "recipe", help="for checkpoints"
     )
+    parser.add_argument(
+        "--start", choices=STAGES, default="finder", help="keep the assets of earlier stages"
+    )
+    parser.add_argument("--length", type=float, default=1.0, help="multiplies the training steps")
     options = parser.parse_args()
     options.work.mkdir(parents=True, exist_ok=True)
-    images, digits = load_mnist(options.work)
-
-    stages, checkpoint = STAGES[STAGES.index(options.start) :], options.work / "network.pt"
-    if "training" in stages:
-        torch.save(train_network(images[:TRAINED_ON], digits[:TRAINED_ON]).state_dict(), checkpoint)
-    if "assembly" in stages:
-        network = new_network()
-        network.load_state_dict(torch.load(checkpoint, weights_only=True))
-        assemble(network, samples.plain(images, digits))
-    write_calibration(images[TRAINED_ON:], digits[TRAINED_ON:])
+    names = list(STAGES)
+    for name in names[names.index(options.start) :]:
+        STAGES[name](options.work, options.length)
 
 
 if __name__ == "__main__":

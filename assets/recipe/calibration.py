@@ -1,9 +1,9 @@
 """Fit each metric's confidence, on samples that the network was not trained on."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 
 import numpy as np
+from numpy.random import Generator
 from sklearn.linear_model import LogisticRegression
 
 from digitpad.arrays import Array
@@ -12,13 +12,17 @@ from digitpad.features.metrics import METRICS
 from digitpad.recognition.confidence import (
     CALIBRATED_SMOOTHINGS,
     EVIDENCE,
-    Calibration,
     calibrated_as,
     evidence,
 )
 from digitpad.recognition.feature_index import FeatureIndex
 from digitpad.recognition.settings import Settings
-from recipe.samples import NO_DIGIT, Samples
+from recipe import samples
+from recipe.corpus import Corpus
+from recipe.samples import NOTHING, Samples
+
+Models = dict[str, list[float]]
+"""Coefficients, by the question that they answer."""
 
 STRANGE_SHARE = 0.05
 """How much of what people draw is taken to be no digit."""
@@ -26,14 +30,21 @@ STRANGE_SHARE = 0.05
 _FOR_SLOW_METRICS = 2500
 
 
-def calibrate(exemplars: Dataset, samples: Samples) -> dict[str, dict[str, list[float]]]:
-    """`samples` are shuffled, and none of them is among the exemplars."""
+def fit_metrics(exemplars: Dataset, unseen: Corpus, rng: Generator) -> dict[str, Models]:
+    """None of `unseen` is among the exemplars. Warped digits stand in for other hands."""
+    mix = (
+        (samples.warped, 2500),
+        (samples.strokes, 3500),
+        (samples.symbol, 2000),
+        (samples.nothing, 700),
+    )
+    drawn = [samples.draw(source, count, unseen, rng) for source, count in mix]
+    queries = samples.join([Samples.of(unseen.images, unseen.digits), *drawn])
+    queries = queries[rng.permutation(len(queries))]
     return {
-        calibrated_as(settings)[0]: asdict(
-            fit(
-                FeatureIndex(exemplars, settings),
-                samples if settings.metric == "learned" else samples[:_FOR_SLOW_METRICS],
-            )
+        calibrated_as(settings)[0]: fit(
+            FeatureIndex(exemplars, settings),
+            queries if settings.metric == "learned" else queries[:_FOR_SLOW_METRICS],
         )
         for settings in _calibrated_settings()
     }
@@ -47,24 +58,25 @@ def _calibrated_settings() -> Iterator[Settings]:
             yield from (Settings(metric=name, smoothing=each) for each in CALIBRATED_SMOOTHINGS)
 
 
-def fit(index: FeatureIndex, samples: Samples) -> Calibration:
-    found = index.search(Dataset.of_bitmaps(samples.packed), EVIDENCE)
+def fit(index: FeatureIndex, queries: Samples) -> Models:
+    found = index.search(Dataset.of_bitmaps(queries.packed), EVIDENCE)
     distances, codes = found.distances, found.codes
-    strange = samples.digits == NO_DIGIT
+    strange = queries.classes >= NOTHING
     columns, right = [], []
     # Answers from few neighbours and from many, since users choose k.
     for k, vote in ((Settings.k, "distance"), (1, "majority"), (EVIDENCE, "majority")):
         chosen = found.first(k).vote(vote).codes
         columns.append(evidence(distances / index.spacing, codes == chosen[:, np.newaxis]))
-        right.append(chosen == samples.digits)
+        right.append(chosen == queries.classes)
     digits = np.tile(~strange, len(columns))
     weights = np.where(strange, STRANGE_SHARE / strange.mean(), 1 / (1 - strange.mean()))
-    return Calibration(
-        right=_logistic(np.vstack(columns)[digits], np.concatenate(right)[digits]),
-        strange=_logistic(columns[0], strange, weights),
-    )
+    return {
+        "right": logistic(np.vstack(columns)[digits], np.concatenate(right)[digits]),
+        "strange": logistic(columns[0], strange, weights),
+    }
 
 
-def _logistic(columns: Array, truth: Array, weights: Array | None = None) -> tuple[float, ...]:
-    model = LogisticRegression(C=30, fit_intercept=False, max_iter=1000)
-    return tuple(round(float(c), 4) for c in model.fit(columns, truth, weights).coef_[0])
+def logistic(columns: Array, truth: Array, weights: Array | None = None) -> list[float]:
+    model = LogisticRegression(fit_intercept=False, max_iter=1000)
+    scaled = 30 * (np.ones(len(truth)) if weights is None else weights)  # so, little regularised
+    return [round(float(c), 4) for c in model.fit(columns, truth, scaled).coef_[0]]

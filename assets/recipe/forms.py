@@ -3,7 +3,7 @@
 import re
 import tomllib
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +12,14 @@ from numpy.random import Generator
 from digitpad.arrays import Array
 
 _STEPS = np.linspace(0, 1, 8, endpoint=False)[:, np.newaxis]
+
+# Common forms are drawn more often, and rare ones less.
+_SHARES = {
+    "bare": 9,
+    **dict.fromkeys(["plain", "oval", "continental", "open", "barred", "crossed", "straight"], 2.5),
+    **dict.fromkeys(["square", "slashed", "foot_only", "three_closed", "spiral", "headless"], 0.5),
+    **dict.fromkeys(["high_start", "three_like", "three_and_stroke", "tick_like", "rho"], 0.5),
+}
 
 
 @dataclass(frozen=True)
@@ -29,13 +37,18 @@ class Form:
 
         strokes = []
         for stroke in re.sub(r"\{(.*?)\}", choose, self.notation).split("/"):
-            words = stroke.split()
-            points = np.array([word.rstrip("!").split(",") for word in words], dtype=float)
-            points += rng.normal(0, jitter, points.shape) + rng.normal(0, jitter / 2, 2)
+            points, corners = _parsed(stroke)
+            points = points + rng.normal(0, jitter, points.shape) + rng.normal(0, jitter / 2, 2)
             # A quick hand rounds some corners off.
-            corners = np.array([word.endswith("!") for word in words]) & (rng.random() < 0.85)
-            strokes.append(curve(points, corners))
+            strokes.append(curve(points, corners & (rng.random() < 0.85)))
         return strokes
+
+
+@lru_cache(maxsize=4096)
+def _parsed(stroke: str) -> tuple[Array, Array]:
+    words = stroke.split()
+    points = np.array([word.rstrip("!").split(",") for word in words], dtype=float)
+    return points, np.array([word.endswith("!") for word in words])
 
 
 @cache
@@ -46,6 +59,18 @@ def forms(file: str) -> tuple[Form, ...]:
         for label, group in tomllib.loads(text).items()
         for name, notation in group.items()
     )
+
+
+def some_form(label: str, rng: Generator) -> Form:
+    """A form of a digit or, for "letter" or "sign", of one of those."""
+    choices, shares = _choices(label)
+    return choices[int(np.searchsorted(shares, rng.random() * shares[-1]))]
+
+
+@cache
+def _choices(label: str) -> tuple[list[Form], Array]:
+    choices = [form for form in forms("digits") + forms("others") if form.label == label]
+    return choices, np.cumsum([_SHARES.get(form.name, 1) for form in choices])
 
 
 def curve(points: Array, corners: Array) -> Array:

@@ -1,6 +1,7 @@
-"""Pens and scanners: oval nibs, uneven pressure, dry patches, specks and coarse pixels."""
+"""Pens and scanners: uneven pressure, quills, dry patches, specks and coarse pixels."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
@@ -8,35 +9,56 @@ from numpy.random import Generator
 from digitpad.arrays import Array, Ink
 from digitpad.jit import kernel
 
+THINNEST = 0.7
+"""The least radius in pixels. A finer line is drawn this wide, and paler."""
+
+
+@dataclass(frozen=True)
+class Pen:
+    radius: float
+    unevenness: float = 0.0
+    """How much the width wanders."""
+    swell: float = 0.0
+    """How much wider a downstroke is, as from a quill."""
+    fade: float = 0.0
+    """How much paler the line is where the pen presses least, and as it lifts."""
+
+    @classmethod
+    def some(cls, radius: float, rng: Generator) -> "Pen":
+        swell = rng.uniform(0.4, 1.0) if rng.random() < 0.16 else rng.uniform(0, 0.2)
+        return cls(radius, rng.uniform(0, 0.3), swell, rng.uniform(0, 0.85) ** 2)
+
+    def draw(self, canvas: Array, path: Array, rng: Generator) -> None:
+        """On a float32 canvas of shape (2, h, w): the line's whole shape, and what shows of it."""
+        chance = rng.random(4)
+        _sweep(canvas, path, self.radius, self.unevenness, self.swell, self.fade, chance)
+
 
 def ink_of(strokes: list[Array], rng: Generator, width: float | None = None) -> Ink:
-    """`width` is the pen's, as a share of the mark's size."""
+    """One mark on clean paper. `width` is the pen's, as a share of the mark's size."""
     if width is None:
         width = rng.uniform(0.03, 0.12) if rng.random() < 0.7 else rng.uniform(0.12, 0.24)
-    size = max(rng.choice([22, 28, 48, 64]), 1.3 / width)
+    size = max((14, 22, 22, 28, 28, 40, 48, 64)[rng.integers(8)], 1.3 / width)
     points = np.vstack(strokes)
     scale = size / (np.ptp(points, axis=0).max() + 1e-9)
-    radius = width * size / 2
-    margin = 2 * radius + 2
+    pen = Pen.some(width * size / 2, rng)
+    margin = 2 * pen.radius + 2
     corner = points.min(axis=0) * scale - margin
-    canvas = np.zeros((np.ptp(points, axis=0) * scale + 2 * margin + 1).astype(int)[::-1], np.uint8)
-    nib = np.exp(rng.normal(0, 0.15))
-    unevenness, dry = rng.uniform(0, 0.3), rng.random() < 0.08
-    for path in strokes:
-        along = np.arange(len(path)) * rng.uniform(0.05, 0.4) + rng.uniform(0, 7)
-        radii = radius * (1 + unevenness * np.sin(along))
-        if dry:
-            gap = rng.integers(len(path))
-            radii[gap : gap + rng.integers(1, 4)] = -1
-        _sweep(canvas, path * scale - corner, radii, nib)
+    shape = (np.ptp(points, axis=0) * scale + 2 * margin + 1).astype(int)[::-1]
+    canvas = np.zeros((2, *shape), np.float32)
+    dry = rng.random() < 0.08
+    for stroke in strokes:
+        path, gap = stroke * scale - corner, rng.integers(len(stroke))
+        for piece in (path[:gap], path[gap + rng.integers(3) :]) if dry and gap > 2 else (path,):
+            pen.draw(canvas, piece, rng)
     if rng.random() < 0.03:
-        speck = rng.uniform(0, 1, 2) * canvas.shape[::-1] + rng.normal(0, size / 60, (2, 2))
-        _sweep(canvas, speck, np.full(2, radius * 0.6), 1.0)
-    if rng.random() < 0.15:  # a scanner's rows that do not line up
-        shifts = rng.normal(0, radius / 4, (len(canvas), 1)).round().astype(int)
-        columns = (np.arange(canvas.shape[1]) + shifts) % canvas.shape[1]
-        canvas = np.take_along_axis(canvas, columns, axis=1)
-    return canvas
+        speck = rng.uniform(0, 1, 2) * shape[::-1] + rng.normal(0, size / 60, (2, 2))
+        Pen(pen.radius * 0.6).draw(canvas, speck, rng)
+    ink: Ink = (canvas[0] * 255).astype(np.uint8)
+    if rng.random() < 0.12:  # a scanner's rows that do not line up
+        shifts = rng.normal(0, pen.radius / 4, (len(ink), 1)).round().astype(int)
+        ink = np.take_along_axis(ink, (np.arange(ink.shape[1]) + shifts) % ink.shape[1], axis=1)
+    return ink
 
 
 def blot(rng: Generator) -> Ink:
@@ -55,18 +77,33 @@ def blot(rng: Generator) -> Ink:
 
 
 @kernel
-def _sweep(canvas: Ink, path: Array, radii: Array, nib: float) -> None:
-    """Draw the path with soft edges. A negative radius lifts the pen."""
+def _sweep(
+    canvas: Array,
+    path: Array,
+    usual: float,
+    unevenness: float,
+    swell: float,
+    fade: float,
+    chance: Array,
+) -> None:
+    """Draw each segment as a capsule with soft edges."""
     for n in range(len(path) - 1):
-        x0, y0, radius = path[n, 0], path[n, 1], radii[n]
-        x1, y1 = path[n + 1, 0], path[n + 1, 1]
-        dx, dy = (x1 - x0) * nib, (y1 - y0) / nib
-        reach = 1.6 * radius + 2
-        top, bottom = int(min(y0, y1) - reach), int(max(y0, y1) + reach)
-        left, right = int(min(x0, x1) - reach), int(max(x0, x1) + reach)
-        for y in range(max(top, 0), min(bottom + 1, canvas.shape[0])):
-            for x in range(max(left, 0), min(right + 1, canvas.shape[1])):
-                px, py = (x - x0) * nib, (y - y0) / nib
-                t = min(max((px * dx + py * dy) / (dx * dx + dy * dy + 1e-9), 0.0), 1.0)
-                cover = radius + 0.5 - math.sqrt((px - t * dx) ** 2 + (py - t * dy) ** 2)
-                canvas[y, x] = max(canvas[y, x], int(255 * min(max(cover, 0.0), 1.0)))
+        x0, y0, x1, y1 = path[n, 0], path[n, 1], path[n + 1, 0], path[n + 1, 1]
+        dx, dy = x1 - x0, y1 - y0
+        length = dx * dx + dy * dy + 1e-9
+        pressure = math.sin(n * (0.05 + 0.35 * chance[0]) + 7 * chance[1])
+        downward = max(0.94 * dy - 0.34 * dx, 0.0) ** 2 / length if length > 1e-3 else 0.7
+        radius = usual * (1 + unevenness * pressure) * (1 + swell * (1.3 * downward - 0.6))
+        lifting = max(0.0, 1 - (len(path) - 2 - n) / (1 + 6 * chance[2])) if len(path) > 4 else 0.0
+        shade = 1 - fade * max(lifting, (1 - pressure) / 2 * (1 - 0.7 * downward))
+        shade *= min(radius / THINNEST, 1.0)
+        radius = max(radius, THINNEST)
+        top, bottom = int(min(y0, y1) - radius - 1), int(max(y0, y1) + radius + 2)
+        left, right = int(min(x0, x1) - radius - 1), int(max(x0, x1) + radius + 2)
+        for y in range(max(top, 0), min(bottom, canvas.shape[1])):
+            for x in range(max(left, 0), min(right, canvas.shape[2])):
+                t = min(max(((x - x0) * dx + (y - y0) * dy) / length, 0.0), 1.0)
+                away = math.sqrt((x - x0 - t * dx) ** 2 + (y - y0 - t * dy) ** 2)
+                cover = min(radius + 0.5 - away, 1.0)
+                canvas[0, y, x] = max(canvas[0, y, x], cover)
+                canvas[1, y, x] = max(canvas[1, y, x], cover * shade)

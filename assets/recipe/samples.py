@@ -1,4 +1,4 @@
-"""Seeded sets of labelled bitmaps, from each source."""
+"""Labelled bitmaps from each source: ten digits, thousands of symbols, and ink that is neither."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -9,103 +9,91 @@ from numpy.random import Generator
 from digitpad.arrays import Array, Ink, Packed
 from digitpad.bitmap.bits import pack
 from digitpad.bitmap.normalise import normalise
-from recipe import fonts
-from recipe.forms import Form, forms
-from recipe.hand import scribble, side_by_side, write
+from recipe import symbols
+from recipe.corpus import Corpus
+from recipe.forms import some_form
+from recipe.hand import distort, retrace, scribble, side_by_side, write
 from recipe.pen import blot, ink_of
 from recipe.warp import warp
 
-NO_DIGIT = 10
+NOTHING = 10
+"""The class of scribbles and the like. Digits come before it, and symbols after."""
 
-# Rare forms of digits are drawn less often; marks that come close to a digit, more often.
-_SHARES = {
-    **dict.fromkeys(["square", "slashed", "foot_only", "three_closed", "tent", "spiral"], 0.5),
-    **dict.fromkeys(["plus", "tall_plus", "y_looped", "y_tight_loop", "y_leaning"], 3),
-    **dict.fromkeys(["W", "w", "w_narrow", "w_round", "y"], 1.5),
-}
+Source = Callable[[Corpus, Generator], tuple[Ink, int]]
 
 
 @dataclass(frozen=True)
 class Samples:
     packed: Packed
-    digits: Array
+    classes: Array
 
     def __len__(self) -> int:
-        return len(self.digits)
+        return len(self.classes)
 
     def __getitem__(self, rows: Array | slice) -> "Samples":
-        return Samples(self.packed[rows], self.digits[rows])
+        return Samples(self.packed[rows], self.classes[rows])
 
-    def inked(self) -> "Samples":
-        """Thinning a faint image can leave nothing."""
-        return self[np.flatnonzero(self.packed.any(axis=1))]
+    @classmethod
+    def of(cls, inks: Sequence[Ink] | Array, classes: Sequence[int] | Array) -> "Samples":
+        bitmaps = np.array([normalise(ink) for ink in inks], np.bool_)
+        return cls(pack(bitmaps), np.array(classes, np.int64))
 
 
 def join(parts: Sequence[Samples]) -> Samples:
-    return Samples(np.vstack([p.packed for p in parts]), np.concatenate([p.digits for p in parts]))
+    return Samples(np.vstack([p.packed for p in parts]), np.concatenate([p.classes for p in parts]))
 
 
-def _collect(digits: Array, draw: Callable[[int], Ink]) -> Samples:
-    packed = np.vstack([pack(normalise(draw(row))) for row in range(len(digits))])
-    return Samples(packed, digits.astype(np.int64))
+def draw(source: Source, count: int, corpus: Corpus, rng: Generator) -> Samples:
+    """Thinning a faint image can leave nothing; those are drawn again."""
+    drawn: list[tuple[Ink, int]] = []
+    while len(drawn) < count:
+        ink, label = source(corpus, rng)
+        if np.count_nonzero(ink > 127) > 4:
+            drawn.append((ink, label))
+    return Samples.of([ink for ink, _ in drawn], [label for _, label in drawn])
 
 
-def plain(images: Array, digits: Array) -> Samples:
-    return _collect(digits, lambda row: images[row])
+def plain(corpus: Corpus, rng: Generator) -> tuple[Ink, int]:
+    digit = int(rng.integers(10))
+    return corpus.mnist(digit, rng), digit
 
 
-def warped(images: Array, digits: Array, rng: Generator) -> Samples:
-    samples = _collect(digits, lambda row: warp(images[row], rng))
-    return samples.inked()
+def warped(corpus: Corpus, rng: Generator) -> tuple[Ink, int]:
+    ink, digit = plain(corpus, rng)
+    return warp(ink, rng), digit
 
 
-def _some_form(digit: int, rng: Generator) -> Form:
-    return _some_of([form for form in forms("digits") if form.label == str(digit)], rng)
+def retraced(corpus: Corpus, rng: Generator) -> tuple[Ink, int]:
+    """An MNIST digit written again with another pen."""
+    ink, digit = plain(corpus, rng)
+    return ink_of(distort(retrace(ink), rng, 0.7, 0.6), rng), digit
 
 
-def _some_of(choices: Sequence[Form], rng: Generator) -> Form:
-    shares = np.cumsum([_SHARES.get(form.name, 1) for form in choices])
-    return choices[int(np.searchsorted(shares, rng.random() * shares[-1]))]
+def strokes(corpus: Corpus, rng: Generator) -> tuple[Ink, int]:
+    digit = int(rng.integers(10))
+    # Only a 1 is still legible from the very fattest markers.
+    width = rng.uniform(0.22, 0.5) if digit == 1 and rng.random() < 0.1 else None
+    return ink_of(write(some_form(str(digit), rng), rng), rng, width), digit
 
 
-def strokes(count: int, rng: Generator) -> Samples:
-    digits = np.arange(count) % 10
-
-    def draw(row: int) -> Ink:
-        # Only a 1 is still legible from the very fattest markers.
-        fattest = digits[row] == 1 and rng.random() < 0.14
-        width = rng.uniform(0.22, 0.5) if fattest else None
-        return ink_of(write(_some_form(digits[row], rng), rng), rng, width)
-
-    return _collect(digits, draw)
+def printed(corpus: Corpus, rng: Generator) -> tuple[Ink, int]:
+    digit = int(rng.integers(10))
+    glyph = corpus.glyph(int(rng.integers(len(corpus.atlas.glyphs))), str(digit))
+    return warp(glyph[6:66, :56], rng, rng.uniform(0, 0.9)), digit
 
 
-def _some_glyph(character: str, rng: Generator) -> Ink:
-    glyph = fonts.glyph(fonts.FILES[rng.integers(len(fonts.FILES))], character)
-    return warp(glyph, rng, rng.uniform(0, 0.9))
+def symbol(corpus: Corpus, rng: Generator, which: int | None = None) -> tuple[Ink, int]:
+    which = symbols.some_symbol(corpus, rng, 0.35) if which is None else which
+    width = rng.uniform(0.03, 0.11) if rng.random() < 0.85 else rng.uniform(0.11, 0.2)
+    return ink_of(symbols.write_symbol(which, corpus, rng, 0.9), rng, width), NOTHING + 1 + which
 
 
-def printed(count: int, rng: Generator) -> Samples:
-    digits = np.arange(count) % 10
-    samples = _collect(digits, lambda row: _some_glyph(str(digits[row]), rng))
-    return samples.inked()
-
-
-def no_digits(count: int, rng: Generator) -> Samples:
-    """Signs, letters, scribbles, blots, and digits in pairs."""
-    others = forms("others")
-
-    def draw(_: int) -> Ink:
-        kind = rng.random()
-        if kind < 0.5:
-            return ink_of(write(_some_of(others, rng), rng), rng)
-        if kind < 0.64:
-            return _some_glyph(fonts.NO_DIGITS[rng.integers(len(fonts.NO_DIGITS))], rng)
-        if kind < 0.81:
-            return ink_of(scribble(rng), rng, rng.uniform(0.02, 0.12))
-        if kind < 0.85:
-            return blot(rng)
-        first, second = (write(_some_form(digit, rng), rng) for digit in rng.integers(10, size=2))
-        return ink_of(side_by_side(first, second, rng), rng, rng.uniform(0.02, 0.1))
-
-    return _collect(np.full(count, NO_DIGIT), draw)
+def nothing(corpus: Corpus, rng: Generator) -> tuple[Ink, int]:
+    """A scribble, a blot, or two digits together."""
+    chance = rng.random()
+    if chance < 0.4:
+        return ink_of(scribble(rng), rng, rng.uniform(0.02, 0.12)), NOTHING
+    if chance < 0.55:
+        return blot(rng), NOTHING
+    first, second = (write(some_form(str(digit), rng), rng) for digit in rng.integers(10, size=2))
+    return ink_of(side_by_side(first, second, rng), rng, rng.uniform(0.02, 0.1)), NOTHING

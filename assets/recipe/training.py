@@ -1,58 +1,116 @@
-"""Train the network to put each digit, and all that is no digit, round a direction of its own."""
+"""One training loop for both networks: generated data, a replay buffer and checkpoints."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
 
+import cv2
 import numpy as np
 import torch
-from torch import nn
-from torch.nn import functional
+from numpy.random import Generator
+from torch import Tensor, nn
+from torch.utils.data import DataLoader
 
-from digitpad.bitmap.bits import unpack
-from recipe.network import WIDTH, new_network
-from recipe.samples import NO_DIGIT, Samples, join
+from digitpad.arrays import Array
+from recipe.muon import Muon
 
-SHARPNESS = 10.0
-PULL = 0.25  # draws each digit towards its direction, so that a stranger stands out by distance
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+
+_WARM_UP = 0.015
+_FROZEN_FROM = 0.8  # batch statistics differ between kinds of picture, so the end does without
+_REPORT_EVERY = 500
 
 
-def train(sources: Sequence[tuple[Samples, int]], steps: int, seed: int) -> nn.Sequential:
-    """Each batch takes the given number of samples from each source."""
-    torch.manual_seed(seed)
-    rng = np.random.default_rng(seed)
-    network = new_network().to(memory_format=torch.channels_last)
-    directions = torch.eye(NO_DIGIT + 1, WIDTH)
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, 4e-3, total_steps=steps, pct_start=0.1, final_div_factor=300
+@dataclass(frozen=True)
+class Stream:
+    """`make(step, rng)` gives a step's fresh examples, as rows of bytes."""
+
+    make: Callable[[int, Generator], Array]
+    seed: int
+    workers: int
+    reuse: int
+    """A batch is this many times as large; making an example takes longer than learning from it."""
+    memory: int
+    """Bytes of earlier examples to draw batches from, for each shape of example."""
+
+    def __getitem__(self, step: int) -> Array:
+        cv2.setNumThreads(1)
+        return self.make(step, np.random.default_rng([self.seed, step]))
+
+    def batches(self, first_step: int) -> Iterator[Tensor]:
+        buffers: dict[tuple[int, ...], tuple[Tensor, int]] = {}
+        ahead = {"prefetch_factor": 16, "multiprocessing_context": "fork"} if self.workers else {}
+        steps = count(first_step)
+        for fresh in DataLoader(self, None, sampler=steps, num_workers=self.workers, **ahead):
+            shape = fresh.shape[1:]
+            if shape not in buffers:
+                rows = self.memory // fresh.numel() * len(fresh)
+                buffers[shape] = torch.empty(rows, *shape, dtype=torch.uint8, device=DEVICE), 0
+            buffer, made = buffers[shape]
+            buffer[made % len(buffer) :][: len(fresh)].copy_(fresh, non_blocking=True)
+            buffers[shape] = buffer, made + len(fresh)
+            filled = min(made + len(fresh), len(buffer))
+            yield buffer[torch.randint(filled, (self.reuse * len(fresh),), device=DEVICE)]
+
+
+def train(
+    learner: nn.Module,
+    stream: Stream,
+    schedule: Callable[[int], float],
+    checkpoint: Path,
+    peak_rate: float = 3e-3,
+) -> None:
+    """Minimise the sum of the losses, a dict by name, that `learner(batch)` returns.
+
+    `schedule(step)` is the share of the training that is done. It resumes from the checkpoint.
+    """
+    torch.manual_seed(stream.seed)
+    learner.to(DEVICE, memory_format=torch.channels_last).train()
+    optimisers = _optimisers(learner)
+    parts = {"learner": learner, "muon": optimisers[0], "adam": optimisers[1]}
+    first_step, started, recent = 0, time.monotonic(), []
+    if checkpoint.exists():
+        saved = torch.load(checkpoint, DEVICE, weights_only=True)
+        first_step = saved["step"]
+        for name, part in parts.items():
+            part.load_state_dict(saved[name])
+    for step, batch in enumerate(stream.batches(first_step), first_step):
+        done = schedule(step)
+        if done >= 1 or step % _REPORT_EVERY == 0:
+            state = {name: part.state_dict() for name, part in parts.items()}
+            torch.save({**state, "step": step}, checkpoint.with_suffix(".part"))
+            checkpoint.with_suffix(".part").replace(checkpoint)
+        if done >= 1:
+            return
+        if done >= _FROZEN_FROM and learner.training:
+            learner.eval()
+        with torch.autocast(DEVICE, torch.bfloat16, enabled=DEVICE == "cuda"):
+            losses = learner(batch)
+        learner.zero_grad()
+        terms = torch.stack(list(losses.values()))
+        terms.sum().backward()
+        nn.utils.clip_grad_norm_(learner.parameters(), 4.0)
+        for optimiser in optimisers:
+            for group in optimiser.param_groups:  # a linear warm-up, then a linear decay
+                group["lr"] = peak_rate * min(done / _WARM_UP, 1 - done)
+            optimiser.step()
+        recent.append(terms.detach())
+        if len(recent) == _REPORT_EVERY:
+            means = zip(losses, torch.stack(recent).mean(dim=0).tolist(), strict=True)
+            report = ", ".join(f"{name} {mean:.3f}" for name, mean in means)
+            print(
+                f"{done:.0%}, step {step}, {time.monotonic() - started:.0f} s: {report}", flush=True
+            )
+            recent = []
+
+
+def _optimisers(learner: nn.Module) -> tuple[Muon, torch.optim.AdamW]:
+    """Muon for the hidden convolutions, which are those without a bias, and AdamW for the rest."""
+    layers = (each for each in learner.modules() if isinstance(each, nn.Conv2d))
+    kernels = [each.weight for each in layers if each.bias is None and each.in_channels > 3]
+    rest = [each for each in learner.parameters() if not any(each is kernel for kernel in kernels)]
+    return Muon(kernels, 0.05), torch.optim.AdamW(
+        rest, betas=(0.9, 0.98), weight_decay=0.01, fused=True
     )
-    started, recent = time.monotonic(), 0.0
-    for step in range(1, steps + 1):
-        batch = join([samples[rng.integers(len(samples), size=n)] for samples, n in sources])
-        images = _jiggle(torch.from_numpy(unpack(batch.packed)).float()[:, None])
-        digits = torch.from_numpy(batch.digits)
-        cosines = functional.normalize(network(images)) @ directions.T
-        astray = 1 - cosines.gather(1, digits[:, None])
-        loss = functional.cross_entropy(SHARPNESS * cosines, digits) + PULL * astray.mean()
-        optimiser.zero_grad()
-        loss.backward()
-        optimiser.step()
-        schedule.step()
-        recent += loss.item() / 500
-        if step % 500 == 0:
-            seconds = time.monotonic() - started
-            print(f"step {step} of {steps}: loss {recent:.4f}, {seconds:.0f} s", flush=True)
-            recent = 0.0
-    return network.eval()
-
-
-def _jiggle(images: torch.Tensor) -> torch.Tensor:
-    """Bend most of the bitmaps a little, so that none is seen twice."""
-    count = len(images)
-    affine = torch.eye(2, 3) + 0.035 * torch.randn(count, 2, 3)
-    bend = functional.interpolate(0.03 * torch.randn(count, 2, 5, 5), 32, mode="bilinear")
-    grid = functional.affine_grid(affine, list(images.shape), align_corners=False)
-    moved = functional.grid_sample(images, grid + bend.permute(0, 2, 3, 1), align_corners=False)
-    redrawn = (moved > 0.35 + 0.3 * torch.rand(count, 1, 1, 1)).float()
-    chosen = torch.where(torch.rand(count, 1, 1, 1) < 0.7, redrawn, images)
-    return chosen.contiguous(memory_format=torch.channels_last)

@@ -1,0 +1,97 @@
+"""What the embedding learns from, and its losses: a normalised softmax over class proxies."""
+
+import numpy as np
+import torch
+from numpy.random import Generator
+from torch import Tensor, nn
+from torch.nn import functional
+
+from digitpad.arrays import SIDE, Array
+from recipe import samples
+from recipe.corpus import Corpus
+from recipe.networks import SHAPE_WIDTH, embedder
+from recipe.samples import NOTHING
+
+LOGIT_SCALE = 16.0
+DIGIT_LOGIT_SCALE = 9.0
+CENTRE_LOSS_WEIGHT = 0.7  # draws a class round its proxy, so that a stranger stands out by distance
+DISTILLATION_WEIGHT = 5.0
+
+MIX = (
+    (samples.plain, 9),
+    (samples.warped, 14),
+    (samples.retraced, 3),
+    (samples.strokes, 18),
+    (samples.printed, 2),
+    (samples.symbol, 22),
+    (samples.nothing, 3),
+)
+"""Fresh samples for each step. `FOUND` more are the finder's own output."""
+FOUND = 14
+
+
+def bitmaps(corpus: Corpus, found: samples.Source | None, step: int, rng: Generator) -> Array:
+    """A row is a packed bitmap and two bytes of its class."""
+    parts = [samples.draw(source, count, corpus, rng) for source, count in MIX]
+    fresh = samples.join(parts + ([samples.draw(found, FOUND, corpus, rng)] if found else []))
+    return np.column_stack([fresh.packed, *np.divmod(fresh.classes, 256)]).astype(np.uint8)
+
+
+class EmbeddingLearner(nn.Module):  # type: ignore[misc]
+    """With `distil`, a network ten times the size trains alongside, and the small one mimics it."""
+
+    def __init__(self, symbols: int, distil: bool) -> None:
+        super().__init__()
+        self.network = embedder()
+        self.teacher = embedder((80, 160, 224), blocks=2) if distil else None
+        # The digits' proxies are the first ten axes. The symbols' lie in the other dimensions.
+        self.proxies = nn.Parameter(0.1 * torch.randn(symbols, SHAPE_WIDTH - NOTHING))
+        self.priors = nn.Parameter(torch.zeros(NOTHING + symbols))
+
+    def forward(self, batch: Tensor) -> dict[str, Tensor]:
+        shifts = torch.arange(7, -1, -1, device=batch.device)
+        pixels = ((batch[:, :-2, None] >> shifts) & 1).reshape(-1, 1, SIDE, SIDE).float()
+        classes = batch[:, -2].long() * 256 + batch[:, -1]
+        with torch.autocast(batch.device.type, enabled=False):
+            pixels = augment(pixels)
+        vectors = functional.normalize(self.network(pixels).float())
+        losses = {"own": self._loss(vectors, classes)}
+        if self.teacher:
+            better = functional.normalize(self.teacher(pixels).float())
+            losses["teacher"] = self._loss(better, classes)
+            losses["mimic"] = DISTILLATION_WEIGHT * (1 - (vectors * better.detach()).sum(1).mean())
+        return losses
+
+    def _loss(self, vectors: Tensor, classes: Tensor) -> Tensor:
+        with torch.autocast(vectors.device.type, enabled=False):
+            to_symbols = vectors[:, NOTHING:] @ functional.normalize(self.proxies).T
+            cosines = torch.cat([vectors[:, :NOTHING], to_symbols], dim=1)
+            chances = functional.log_softmax(LOGIT_SCALE * cosines + self.priors, dim=1)
+        column = (classes - (classes >= NOTHING).long())[:, None]
+        named = CENTRE_LOSS_WEIGHT * (1 - cosines.gather(1, column)) - chances.gather(1, column)
+        # A scribble need only be no digit.
+        digitness = vectors[:, :NOTHING].square().sum(dim=1)
+        unnamed = CENTRE_LOSS_WEIGHT * digitness - chances[:, NOTHING:].logsumexp(dim=1)
+        # Even a digit that looks like a symbol should lie nearest to its own kind.
+        among_digits = functional.cross_entropy(
+            DIGIT_LOGIT_SCALE * vectors[:, :NOTHING],
+            classes.clamp(max=NOTHING),
+            ignore_index=NOTHING,
+        )
+        weights = torch.where(classes > NOTHING, 0.6, 1.0)
+        return (
+            weights * torch.where(classes == NOTHING, unnamed, named[:, 0])
+        ).mean() + among_digits
+
+
+def augment(images: Tensor) -> Tensor:
+    """Bend most of the bitmaps a little, so that none is seen twice."""
+    count, device = len(images), images.device
+    affine = torch.eye(2, 3, device=device) + 0.04 * torch.randn(count, 2, 3, device=device)
+    knots = 0.035 * torch.randn(count, 2, 5, 5, device=device)
+    bend = functional.interpolate(knots, SIDE, mode="bilinear").permute(0, 2, 3, 1)
+    grid = functional.affine_grid(affine, list(images.shape), align_corners=False)
+    moved = functional.grid_sample(images, grid + bend, align_corners=False)
+    edge, chosen = torch.rand(2, count, 1, 1, 1, device=device)
+    bent = torch.where(chosen < 0.8, (moved > 0.3 + 0.4 * edge).float(), images)
+    return bent.contiguous(memory_format=torch.channels_last)
