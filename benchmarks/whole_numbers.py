@@ -14,7 +14,6 @@ from scipy import ndimage
 from digitpad.arrays import INK_EDGE, Array, Ink
 from digitpad.datasets.dataset import Dataset
 from digitpad.datasets.open import open_dataset
-from digitpad.numbers.reading import read_ink
 from digitpad.recognition.recognizer import Recognizer
 
 ROOT = Path(__file__).parents[1]
@@ -103,8 +102,8 @@ def main() -> None:
     for kind, description in KINDS.items():
         outcomes = []
         for text, ink in strings(part, kind, options.strings):
-            reading = read_ink(ink, recognizer)
-            right, warned = reading.text == text, any(mark.unsure for mark in reading.marks)
+            reading = recognizer.read(255 - ink)
+            right, warned = reading.text == text, reading.unsure
             outcomes.append((right, len(reading.marks) == len(text), not (right or warned)))
         shares = " | ".join(f"{share:.1%}" for share in np.mean(outcomes, axis=0))
         print(f"| {description} | {shares} |", flush=True)

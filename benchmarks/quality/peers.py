@@ -8,7 +8,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from torch import nn
 
 from digitpad.datasets.formats.unipen import Trace
-from digitpad.ink.extract import extract_ink
+from digitpad.finder.writing import to_ink
 from quality.sets import DEVELOPED_ON, UNSEEN, header, percent, row
 
 
@@ -30,7 +30,7 @@ def inputs(name, part):
     if name == "MNIST":
         return np.array(part.images, np.float32) / 255
     inks = (
-        picture.ink() if isinstance(picture, Trace) else extract_ink(part.images[n])
+        picture.ink() if isinstance(picture, Trace) else to_ink(part.images[n])
         for n, picture in enumerate(part.pictures)
     )
     return np.array([like_mnist(ink) for ink in inks])

@@ -5,7 +5,7 @@ import numpy as np
 from digitpad import Recognizer
 from digitpad.bitmap.normalise import normalise
 from digitpad.datasets.formats.unipen import Trace
-from digitpad.ink.extract import extract_ink
+from digitpad.finder.writing import to_ink
 from digitpad.ink.raster import rasterise
 from digitpad.ink.strokes import Drawing, Stroke
 from quality.sets import header, percent, row
@@ -17,7 +17,7 @@ def digits(recognizer, bitmaps):
 
 def teach(recognizer, part, n, label):
     picture = part.pictures[n]
-    ink = picture.ink() if isinstance(picture, Trace) else extract_ink(part.images[n])
+    ink = picture.ink() if isinstance(picture, Trace) else to_ink(part.images[n])
     recognizer.teach_ink(ink, label)
 
 

@@ -137,6 +137,3 @@ def parallel_map(work: Callable[[slice], T], count: int, size: int) -> list[T]:
     for failure in filter(None, failures):
         raise failure
     return [results[start] for start in starts]
-
-
-in_parts = parallel_map

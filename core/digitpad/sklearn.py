@@ -13,7 +13,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from digitpad.arrays import SIDE, Array
 from digitpad.bitmap.normalise import normalise
 from digitpad.errors import InputError
-from digitpad.ink.sources import Source, to_ink
+from digitpad.finder.writing import to_ink
+from digitpad.ink.sources import Source
 from digitpad.search.knn import KNN
 
 

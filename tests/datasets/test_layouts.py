@@ -6,7 +6,7 @@ from digitpad.bitmap.normalise import normalise
 from digitpad.datasets.open import open_dataset
 from digitpad.datasets.sections import Role, Unlabelled
 from digitpad.errors import InputError
-from digitpad.ink.sources import to_ink
+from digitpad.finder.writing import to_ink
 from support import files
 from support.files import IMAGES, LABELS, csv_rows, csv_text, named, write
 

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from PIL import Image, TiffImagePlugin
 
 from digitpad.errors import InputError
+from digitpad.finder.writing import to_ink
 from digitpad.ink.decode import decode
-from digitpad.ink.extract import extract_ink
-from digitpad.ink.sources import page_count, page_ink, to_ink
+from digitpad.ink.sources import load_page, page_count
 from digitpad.recognition.recognizer import Recognizer
 from support.handwriting import digit_strokes, ink_of
 from support.likeness import assert_same_writing
@@ -64,13 +64,13 @@ def test_every_mode(mode):
         image = Image.merge(mode, [PAPER, *[Image.new("L", PAPER.size, 128)] * 2])
     else:
         image = PAPER.convert("RGB").convert(mode)
-    assert_same_writing(extract_ink(image), INK)
+    assert_same_writing(to_ink(image), INK)
 
 
 @pytest.mark.parametrize(("mode", "kind"), [("CMYK", "JPEG"), ("CMYK", "TIFF"), ("1", "TIFF")])
 def test_print_and_fax_files(mode, kind):
     options = {"compression": "group4"} if mode == "1" else {}
-    assert_same_writing(extract_ink(decode(encoded(PAPER.convert(mode), kind, **options), "")), INK)
+    assert_same_writing(to_ink(decode(encoded(PAPER.convert(mode), kind, **options), "")), INK)
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "WEBP", "HEIF"])
@@ -90,9 +90,9 @@ def test_exif_rotation(kind, orientation, stored):
     exif = Image.Exif()
     exif[0x0112] = orientation
     data = encoded(PAPER.transpose(Image.Transpose[stored]), kind, exif=exif.tobytes())
-    assert_same_writing(extract_ink(decode(data, "two")), INK)
+    assert_same_writing(to_ink(decode(data, "two")), INK)
     if kind != "HEIF":
-        assert_same_writing(extract_ink(Image.open(io.BytesIO(data))), INK)
+        assert_same_writing(to_ink(Image.open(io.BytesIO(data))), INK)
 
 
 def test_every_page_of_a_tiff(tmp_path):
@@ -100,10 +100,10 @@ def test_every_page_of_a_tiff(tmp_path):
     path = tmp_path / "pages.tif"
     first.save(path, save_all=True, append_images=rest)
     for page, wanted in enumerate(INKS.values()):
-        assert_same_writing(page_ink(path, page), wanted)
+        assert_same_writing(to_ink(load_page(path, page)), wanted)
     assert page_count(path) == 3
     with pytest.raises(InputError, match="no page 4"):
-        page_ink(path, 3)
+        to_ink(load_page(path, 3))
 
 
 @pytest.mark.parametrize("tags", [{254: 1}, {254: 4}, {255: 2}])
@@ -118,7 +118,7 @@ def test_a_tiffs_thumbnails_are_not_pages(tags, previews, tmp_path):
             file.newFrame()
     assert page_count(tmp_path / "a.tif") == 2
     for page, digit in enumerate("47"):
-        assert_same_writing(page_ink(tmp_path / "a.tif", page), INKS[digit])
+        assert_same_writing(to_ink(load_page(tmp_path / "a.tif", page)), INKS[digit])
 
 
 def exif_block(*entries):
@@ -142,25 +142,25 @@ def exif_block(*entries):
 def test_of_exif_only_the_orientation_matters(kind, fault):
     exif = exif_block((0x0112, 3, 1, b"\6"), (0x0128, 3, 1, b"\2"), fault)
     data = encoded(PAPER.transpose(Image.Transpose.ROTATE_90), kind, exif=exif)
-    assert_same_writing(extract_ink(decode(data, "two")), INK)
+    assert_same_writing(to_ink(decode(data, "two")), INK)
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
 def test_unreadable_exif_is_ignored(kind):
     data = encoded(PAPER, kind, exif=b"Exif\0\0rubbish!")
-    assert_same_writing(extract_ink(decode(data, "")), INK)
+    assert_same_writing(to_ink(decode(data, "")), INK)
 
 
 def test_a_transparent_palette_entry_is_paper():
     image = Image.fromarray((INK > 127).astype(np.uint8)).convert("P")
     image.putpalette([0, 0, 0, 1, 1, 1])
-    assert_same_writing(extract_ink(decode(encoded(image, "GIF", transparency=0), "")), INK)
+    assert_same_writing(to_ink(decode(encoded(image, "GIF", transparency=0), "")), INK)
 
 
 def test_an_opaque_sheet_with_a_transparent_margin():
     image = Image.new("RGBA", (PAPER.width + 80, PAPER.height + 80))
     image.paste(PAPER, (40, 40))
-    assert_same_writing(extract_ink(image), INK)
+    assert_same_writing(to_ink(image), INK)
 
 
 def test_a_jpeg_past_pillows_own_limit_is_decoded_reduced():

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from digitpad.ink.extract import extract_ink
+from digitpad.finder.writing import to_ink
 from support import scenes
 from support.handwriting import coverage, digit_strokes, ink_of, number_strokes
 from support.likeness import assert_same_writing
@@ -29,13 +29,13 @@ SQUARE = {
 def test_each_kind_of_picture_gives_the_clean_writing(kind, digit):
     rng = np.random.default_rng(int(digit))
     strokes = digit_strokes(digit, rng)
-    assert_same_writing(extract_ink(scenes.SCENES[kind](strokes, rng)), ink_of(strokes))
+    assert_same_writing(to_ink(scenes.SCENES[kind](strokes, rng)), ink_of(strokes))
 
 
 @pytest.mark.parametrize("kind", [*scenes.BLANK_SCENES, "screenshot", "form_box"])
 @pytest.mark.parametrize("seed", range(2))
 def test_a_picture_without_writing_is_blank(kind, seed):
-    assert not extract_ink(scenes.SCENES[kind]([], np.random.default_rng(seed))).any()
+    assert not to_ink(scenes.SCENES[kind]([], np.random.default_rng(seed))).any()
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def test_a_picture_without_writing_is_blank(kind, seed):
     [("shadow", 515), ("shadow", 545), *(("table_in_view", seed) for seed in (518, 526, 542))],
 )
 def test_a_narrow_shadow_or_a_patterned_table_is_not_writing(kind, seed):
-    assert not extract_ink(scenes.SCENES[kind]([], np.random.default_rng(seed))).any()
+    assert not to_ink(scenes.SCENES[kind]([], np.random.default_rng(seed))).any()
 
 
 @pytest.mark.parametrize("form", SQUARE)
@@ -52,33 +52,33 @@ def test_a_narrow_shadow_or_a_patterned_table_is_not_writing(kind, seed):
 def test_straight_strokes_are_not_taken_for_print(form, height, pen, margin):
     ink = ink_of([np.array(stroke, float) for stroke in SQUARE[form]], height, pen)
     tight = ink[(ink > 127).any(axis=1)][:, (ink > 127).any(axis=0)]
-    assert_same_writing(extract_ink(255 - np.pad(tight, int(margin * height))), ink)
+    assert_same_writing(to_ink(255 - np.pad(tight, int(margin * height))), ink)
 
 
 def test_a_fading_stroke_keeps_its_width():
     ink = ink_of(digit_strokes("0", np.random.default_rng(0)))
     faded = ink * np.linspace(1, 0.4, len(ink))[:, None]
-    kept = extract_ink(np.uint8(255 - faded)) > 127
+    kept = to_ink(np.uint8(255 - faded)) > 127
     assert np.count_nonzero(kept != (ink > 127)) < 0.12 * np.count_nonzero(ink > 127)
 
 
 def test_edges_stay_soft_and_in_place():
     ink = ink_of(digit_strokes("3", np.random.default_rng(0)))
-    found = extract_ink(np.uint8(200 - 0.4 * ink))
+    found = to_ink(np.uint8(200 - 0.4 * ink))
     assert np.abs(found.astype(int) - ink).mean() < 0.02 * ink.mean()
 
 
 def test_a_blot_stays_filled():
     image = Image.new("L", (200, 200), 255)
     ImageDraw.Draw(image).circle((100, 100), 85, 0)
-    np.testing.assert_array_equal(extract_ink(image), 255 - np.asarray(image))
+    np.testing.assert_array_equal(to_ink(image), 255 - np.asarray(image))
 
 
 def test_small_writing_on_a_large_page_is_read_at_full_size():
     strokes = digit_strokes("8", np.random.default_rng(0))
     page = Image.new("L", (2480, 3508), 255)
     page.paste(Image.fromarray(255 - ink_of(strokes, 30, 2)), (2000, 300))
-    assert np.count_nonzero((extract_ink(page) > 127).any(axis=1)) in range(30, 35)
+    assert np.count_nonzero((to_ink(page) > 127).any(axis=1)) in range(30, 35)
 
 
 @pytest.mark.parametrize("pen", [2, 6])
@@ -91,7 +91,7 @@ def test_a_row_of_boxes_is_removed(pen):
     image = Image.fromarray(255 - ink)
     for box in range(4):
         ImageDraw.Draw(image).rectangle((106 + 77 * box, 48, 184 + 77 * box, 152), None, 0, 2)
-    np.testing.assert_array_equal(extract_ink(image) > 127, ink > 127)
+    np.testing.assert_array_equal(to_ink(image) > 127, ink > 127)
 
 
 def test_punched_holes_are_not_writing():
@@ -99,8 +99,8 @@ def test_punched_holes_are_not_writing():
     holes = Image.new("L", ink.shape[::-1], 240)
     for y in (90, 310):
         ImageDraw.Draw(holes).circle((50, y), 14, 30)
-    assert not extract_ink(holes).any()
-    assert_same_writing(extract_ink(np.minimum(holes, 255 - ink)), ink)
+    assert not to_ink(holes).any()
+    assert_same_writing(to_ink(np.minimum(holes, 255 - ink)), ink)
 
 
 @pytest.mark.parametrize("inset", [0, 10, 22, 40])
@@ -110,17 +110,17 @@ def test_a_frame_is_removed_at_any_inset(inset):
     )
     image = Image.fromarray(255 - ink)
     ImageDraw.Draw(image).rectangle((inset, inset, 359 - inset, 319 - inset), None, 90, 6)
-    assert_same_writing(extract_ink(image), ink)
+    assert_same_writing(to_ink(image), ink)
 
 
 def test_a_thick_frame_is_removed():
     ink = ink_of(digit_strokes("4", np.random.default_rng(0)))
     framed = np.pad(np.pad(255 - ink, 35, constant_values=60), 10, constant_values=255)
-    assert_same_writing(extract_ink(framed), ink)
+    assert_same_writing(to_ink(framed), ink)
 
 
 def test_a_line_to_write_on_is_removed():
     ink = np.pad(ink_of(number_strokes("25", np.random.default_rng(0)), pen=4), ((0, 0), (90, 90)))
     image = Image.fromarray(255 - ink)
     ImageDraw.Draw(image).line((20, 112, image.width - 20, 114), 0, 4)
-    assert_same_writing(extract_ink(image), ink)
+    assert_same_writing(to_ink(image), ink)

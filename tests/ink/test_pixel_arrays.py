@@ -3,6 +3,7 @@ import sys
 
 import numpy as np
 import pytest
+from digitpad.ink.blobs import Blobs
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
@@ -10,8 +11,7 @@ from PIL import Image
 from sklearn.datasets import load_digits
 
 from digitpad.errors import InputError
-from digitpad.ink.blobs import Blobs
-from digitpad.ink.extract import extract_ink
+from digitpad.finder.writing import to_ink
 from support.handwriting import coverage, digit_strokes
 from support.likeness import assert_same_writing
 
@@ -50,22 +50,22 @@ def five(side):
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("side", [28, 120])
 def test_arrays_as_users_hold_them(form, side):
-    assert_same_writing(extract_ink(FORMS[form](five(side))), five(side))
+    assert_same_writing(to_ink(FORMS[form](five(side))), five(side))
 
 
 def test_a_clean_sample_passes_through_untouched():
-    np.testing.assert_array_equal(extract_ink(five(28)), five(28))
-    np.testing.assert_array_equal(extract_ink(255 - five(28)), five(28))
-    np.testing.assert_array_equal(extract_ink(five(28).ravel()), five(28))
+    np.testing.assert_array_equal(to_ink(five(28)), five(28))
+    np.testing.assert_array_equal(to_ink(255 - five(28)), five(28))
+    np.testing.assert_array_equal(to_ink(five(28).ravel()), five(28))
 
 
 def test_scikit_learns_digits_give_the_same_ink_in_any_type_and_shape():
     for image in load_digits().images[:20]:
-        ink = extract_ink(image)
+        ink = to_ink(image)
         assert ink.max() > 200
         for dtype in (np.uint8, np.int8, np.uint16, np.int64, np.float32):
             for shape in ((8, 8), (64,), (1, 64)):
-                np.testing.assert_array_equal(extract_ink(image.astype(dtype).reshape(shape)), ink)
+                np.testing.assert_array_equal(to_ink(image.astype(dtype).reshape(shape)), ink)
 
 
 def test_a_table_of_flat_images_is_not_taken_for_one_picture():
@@ -73,8 +73,8 @@ def test_a_table_of_flat_images_is_not_taken_for_one_picture():
     flat = [coverage(digit_strokes(d, rng), (28, 28), 20, 2.5).ravel() for d in "0123456789"]
     for table in (np.array(flat), np.array(flat[:2]), load_digits().data):
         with pytest.raises(InputError, match="predict_many"):
-            extract_ink(table)
-    assert_same_writing(extract_ink(five(784)), five(784))
+            to_ink(table)
+    assert_same_writing(to_ink(five(784)), five(784))
 
 
 def test_a_line_thinner_than_a_pixel_stays_whole():
@@ -82,22 +82,22 @@ def test_a_line_thinner_than_a_pixel_stays_whole():
     faint = np.uint8(255 * coverage(eight, (224, 224), 160, 4))
     faint = np.asarray(Image.fromarray(faint).reduce(8))
     assert len(Blobs.of(faint > faint.max() / 2)) > 1
-    assert len(Blobs.of(extract_ink(faint) > 127)) == 1
+    assert len(Blobs.of(to_ink(faint) > 127)) == 1
 
 
 @given(arrays(bool, (32, 32), fill=st.just(False)))
 def test_a_bitmap_is_ink_already(bitmap):
-    np.testing.assert_array_equal(extract_ink(bitmap), bitmap * 255)
+    np.testing.assert_array_equal(to_ink(bitmap), bitmap * 255)
 
 
 def test_a_bitmap_may_be_full_or_inverted():
-    assert extract_ink(np.ones((32, 32), bool)).all()
-    np.testing.assert_array_equal(extract_ink(five(32) < 128) > 0, five(32) >= 128)
+    assert to_ink(np.ones((32, 32), bool)).all()
+    np.testing.assert_array_equal(to_ink(five(32) < 128) > 0, five(32) >= 128)
 
 
 def test_a_clean_sample_loads_no_scipy():
     program = (
-        "import sys, numpy; from digitpad.ink.sources import to_ink;"
+        "import sys, numpy; from digitpad.finder.writing import to_ink;"
         "assert to_ink(numpy.pad(numpy.eye(20), 4)).any(); assert 'scipy' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
@@ -118,17 +118,17 @@ def test_a_clean_sample_loads_no_scipy():
 )
 def test_a_bad_array_is_refused(pixels, cause):
     with pytest.raises(InputError, match=cause):
-        extract_ink(pixels)
+        to_ink(pixels)
 
 
 @pytest.mark.parametrize("shape", [(2, 300_000), (300_000, 2)])
 def test_a_sliver_of_a_picture_is_reduced(shape):
-    assert max(extract_ink(np.full(shape, 200, np.uint8)).shape) == 6000
+    assert max(to_ink(np.full(shape, 200, np.uint8)).shape) == 6000
 
 
 @pytest.mark.filterwarnings("error")
 @given(arrays(np.uint8, array_shapes(min_dims=2, max_dims=2, max_side=9)), st.integers(1, 14))
 def test_any_picture_gives_ink_of_its_own_size(blocks, zoom):
     pixels = blocks.repeat(zoom, axis=0).repeat(zoom, axis=1)
-    ink = extract_ink(pixels)
+    ink = to_ink(pixels)
     assert (ink.shape, ink.dtype) == (pixels.shape, np.uint8)

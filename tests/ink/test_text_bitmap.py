@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from digitpad.errors import InputError
-from digitpad.ink.sources import to_ink
+from digitpad.finder.writing import to_ink
 from digitpad.ink.text_bitmap import format_bitmap, parse_bitmap
 
 BITMAP = np.random.default_rng(0).random((32, 32)) < 0.3

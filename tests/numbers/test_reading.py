@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
+from digitpad.ink.blobs import Blobs
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from digitpad.errors import InputError
-from digitpad.ink.blobs import Blobs
 from digitpad.numbers.reading import read_ink
 from digitpad.prediction import Verdict
 from digitpad.recognition.recognizer import Recognizer

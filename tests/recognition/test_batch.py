@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from digitpad.ink.extract import extract_ink
-from digitpad.recognition.batch import map_pages, predict_files
+from digitpad.finder.writing import to_ink
+from digitpad.recognition.batch import predict_files
 from digitpad.recognition.files import load_pages
 from digitpad.recognition.recognizer import Recognizer
 from support import files
@@ -37,8 +37,8 @@ def failing_on_odd(work, error):
 @pytest.mark.parametrize("error", [IndexError("index 9"), MemoryError()])
 def test_any_error_in_preparing_or_reading_is_that_pages_own(names, error):
     for results in (
-        list(load_pages(names, failing_on_odd(extract_ink, error))),
-        list(map_pages(names, failing_on_odd(np.sum, error))),
+        list(load_pages(names, failing_on_odd(to_ink, error))),
+        [page.then(failing_on_odd(np.sum, error)) for page in load_pages(names, np.array)],
     ):
         assert [result.page for result in results] == [None, 1, 2, 3, None, None]
         assert [result.error is None for result in results] == [1, 1, 0, 1, 0, 1]
@@ -49,7 +49,7 @@ def test_any_error_in_preparing_or_reading_is_that_pages_own(names, error):
 def test_an_error_in_a_shared_search_is_traced_to_its_picture(names, monkeypatch):
     recognizer = Recognizer()
     predict, check = recognizer.predict_inks, failing_on_odd(lambda ink: ink, IndexError())
-    monkeypatch.setattr(recognizer, "predict_inks", lambda inks: predict(map(check, inks)))
+    monkeypatch.setattr(recognizer, "predict_inks", lambda inks: predict(list(map(check, inks))))
     results = predict_files(recognizer, names)
     assert "".join(result.answer.digit if result.answer else "-" for result in results) == "71-0-7"
 

@@ -12,7 +12,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from digitpad import KNN, InputError
 from digitpad.bitmap.normalise import normalise
-from digitpad.ink.sources import to_ink
+from digitpad.finder.writing import to_ink
 from digitpad.sklearn import BitmapTransformer, KNNClassifier
 
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from digitpad.bitmap.normalise import normalise
 from digitpad.datasets.open import open_dataset
 from digitpad.errors import InputError
-from digitpad.ink.sources import to_ink
+from digitpad.finder.writing import to_ink
 from digitpad.recognition.recognizer import Recognizer
 from digitpad.store.exchange import export_samples, import_samples
 from digitpad.store.export_formats import EXPORT_FORMATS

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from digitpad.datasets.open import open_dataset
 from digitpad.errors import InputError
-from digitpad.ink.sources import to_ink
+from digitpad.finder.writing import to_ink
 from digitpad.store.exchange import export_samples
 from digitpad.store.samples import Store
 from support import files

@@ -134,14 +134,14 @@ def test_the_answer_follows_the_pen_before_it_is_lifted(window):
 
 def test_an_incremental_read_that_has_fallen_behind_still_keeps_the_digits_apart(session):
     nothing = Answer(Drawing(), session.setup)
-    read = session.setup.read_incrementally
-    assert read(drawing_of_text("207"), nothing, one_digit=False).text == "207"
-    assert len(read(drawing_of_text("207"), nothing, one_digit=True).symbols) == 1
+    read = session.setup.read
+    assert read(drawing_of_text("207"), False, nothing).text == "207"
+    assert len(read(drawing_of_text("207"), True, nothing).symbols) == 1
 
 
 def test_ink_goes_on_while_the_engine_is_busy_and_no_late_answer_shows(window, monkeypatch):
-    gate, read = threading.Event(), Setup.read_incrementally
-    monkeypatch.setattr(Setup, "read_incrementally", lambda *given: gate.wait(60) and read(*given))
+    gate, read = threading.Event(), Setup.read
+    monkeypatch.setattr(Setup, "read", lambda *given: gate.wait(60) and read(*given))
     write(window.draw.pad, "7")
     wait_until(lambda: window.draw.view.answer.headline.startswith("Getting ready"))
     assert window.session.drawing.strokes

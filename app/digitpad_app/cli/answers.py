@@ -68,7 +68,7 @@ def reading_sentence(reading: "Reading") -> str:
 
 
 def reading_record(reading: "Reading") -> dict[str, Any]:
-    return {"text": reading.text, "unsure": any(mark.unsure for mark in reading.marks)}
+    return {"text": reading.text, "unsure": reading.unsure}
 
 
 def drawn(prediction: Prediction, unit: str) -> str:

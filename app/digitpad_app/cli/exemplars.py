@@ -74,9 +74,9 @@ def teach(
 ) -> None:
     """Keep images as exemplars of LABEL. They count from the next answer on."""
     from digitpad import Recognizer
+    from digitpad.finder.writing import to_ink
     from digitpad.ink.suffixes import IMAGE_SUFFIXES
-    from digitpad.recognition.batch import map_pages
-    from digitpad.recognition.files import find_images
+    from digitpad.recognition.files import find_images, load_pages
     from digitpad.store.samples import StoreError, checked_text
 
     if label.lower().endswith((*IMAGE_SUFFIXES, ".txt")):
@@ -94,7 +94,8 @@ def teach(
             return error
 
     failed = False
-    for result in map_pages(find_images(files), teach_page):
+    for page in load_pages(find_images(files), to_ink):
+        result = page.then(teach_page)
         if isinstance(result.answer, StoreError):  # the next file would fare no better
             report_bad_file(result.file, f"{result.file}: {result.answer}", as_json)
             raise typer.Exit(1)

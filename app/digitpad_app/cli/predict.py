@@ -109,12 +109,7 @@ def read(
 ) -> None:
     """Read whole numbers from each image, a line of writing a line."""
     settings = settings_of(k, metric, p, smoothing, vote, taught)
-    from digitpad import Reading
-    from digitpad.numbers.reading import read_ink
-    from digitpad.recognition.batch import map_pages
-
-    def read_files(recognizer: "Recognizer", names: Iterable[str]) -> "Iterator[Result[Reading]]":
-        return map_pages(names, lambda ink: read_ink(ink, recognizer))
+    from digitpad.recognition.batch import read_files
 
     wording = Wording(answers.reading_sentence, answers.reading_record, ("text", "unsure"))
     _Batch(files, read_files, wording, as_json, csv).run(settings, train, collection, force)

@@ -7,7 +7,7 @@ import numpy as np
 
 from digitpad.arrays import SIDE, Array, Bitmap, Ink
 from digitpad.bitmap.frame import Frame, find_frame, row_spans, value_at
-from digitpad.jit import in_parts, kernel
+from digitpad.jit import kernel, parallel_map
 
 PEN_RADIUS = 1.55  # in bitmap pixels; a wider pen closes the small loops of 6, 8 and 9
 BLOT_ALLOWANCE = 0.3  # line this much deeper than usual is a filled loop, and stays filled
@@ -30,7 +30,7 @@ def normalise_many(inks: Sequence[Ink] | Array) -> Bitmap:
         for row in range(part.start, part.stop):
             bitmaps[row] = normalise(inks[row])
 
-    in_parts(fill, len(inks), 256)
+    parallel_map(fill, len(inks), 256)
     return bitmaps
 
 

@@ -31,7 +31,7 @@ def as_labels(values: Any, count: int, what: str = "labels") -> list[str]:
 
 def as_pictures(images: Any) -> list[Picture]:
     """A stack of images keeps its pixels, on one scale. Of other images only the ink is kept."""
-    from digitpad.ink.sources import to_ink  # the empty pad does not wait for it
+    from digitpad.finder.writing import to_ink  # the empty pad does not wait for it
 
     if isinstance(images, str | os.PathLike):
         raise InputError("give a list of images, not a single path")

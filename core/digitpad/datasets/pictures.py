@@ -29,9 +29,9 @@ class Pixels:
         return self.values
 
     def ink(self) -> Ink:
-        from digitpad.ink.extract import extract_ink  # the empty pad does not wait for it
+        from digitpad.finder.writing import to_ink  # the empty pad does not wait for it
 
-        return extract_ink(self.values)
+        return to_ink(self.values)
 
 
 class Extracted(Pixels):

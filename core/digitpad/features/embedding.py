@@ -12,7 +12,7 @@ import numpy as np
 from digitpad.arrays import SIDE, Array, Packed
 from digitpad.bitmap.bits import unpack
 from digitpad.features.blas import one_blas_thread
-from digitpad.jit import in_parts
+from digitpad.jit import parallel_map
 from digitpad_assets import FOLDER
 
 Weights = Mapping[str, Array]
@@ -37,7 +37,7 @@ def embed(packed: Packed, weights: Weights | None = None) -> Array:
         vectors[part] = np.clip(np.rint(both), -127, 127)
 
     with one_blas_thread():
-        in_parts(fill, len(packed), 16)
+        parallel_map(fill, len(packed), 16)
     return vectors
 
 

@@ -19,6 +19,7 @@ MAX_PAGES = 10_000
 MAX_TEXT_BYTES = 64 * 1024
 
 _DRAFT_PIXELS = 12_000_000
+_REDUCTION = "digitpad.reduction"
 _PHOTO_FORMATS = ("JPEG", "HEIF")
 # A fixed list, because some of Pillow's other readers start outside programs.
 _OTHER_FORMATS = ("PNG", "BMP", "GIF", "PPM", "TIFF", "WEBP", "AVIF")
@@ -176,11 +177,19 @@ def _load(image: Image.Image, name: str) -> Image.Image:
     pixels = image.width * image.height
     if pixels > limit:
         raise _too_large(name, limit)
+    width = image.width
     if image.format == "JPEG" and pixels > _DRAFT_PIXELS:
         scale = (_DRAFT_PIXELS / pixels) ** 0.5
         image.draft(None, (max(1, int(image.width * scale)), max(1, int(image.height * scale))))
-    image.load()
-    return upright(image)
+    factor = width / image.width
+    page = upright(image)
+    page.info[_REDUCTION] = factor
+    return page
+
+
+def reduction(page: Image.Image) -> float:
+    """How many of the file's own pixels one of a loaded page's is wide."""
+    return float(page.info.get(_REDUCTION, 1.0))
 
 
 def _text_bitmap(data: bytes, name: str) -> Image.Image:

@@ -1,4 +1,4 @@
-"""Whatever a user can hand over becomes ink."""
+"""What a user can hand over, and the pages of a file."""
 
 import io
 import os
@@ -8,30 +8,24 @@ from pathlib import Path
 
 from PIL import Image
 
-from digitpad.arrays import Array, Ink
+from digitpad.arrays import Array
 from digitpad.errors import InputError, system_cause
 from digitpad.ink.decode import Pages
-from digitpad.ink.extract import extract_ink
-from digitpad.ink.raster import rasterise
 from digitpad.ink.strokes import Drawing
 
 FilePath = str | os.PathLike[str]
 Source = FilePath | Image.Image | Array | Drawing
 
 
-def to_ink(source: Source) -> Ink:
-    """The ink of a drawing, an image, an array of pixels or a file's first page."""
-    if isinstance(source, Drawing):
-        return rasterise(source)
-    if isinstance(source, str | os.PathLike):
-        return page_ink(source, 0)
-    return extract_ink(source)
+def to_pixels(source: FilePath | Image.Image | Array) -> Image.Image | Array:
+    """A file's first page, or the pixels that were given."""
+    return load_page(source, 0) if isinstance(source, str | os.PathLike) else source
 
 
-def page_ink(path: FilePath, page: int) -> Ink:
-    """The ink of one page, counted from 0."""
+def load_page(path: FilePath, page: int) -> Image.Image:
+    """One page, counted from 0."""
     with open_pages(path) as pages:
-        return extract_ink(pages.load(page))
+        return pages.load(page)
 
 
 def page_count(path: FilePath) -> int:

@@ -1,1 +1,1 @@
-"""Whole numbers, read one mark at a time."""
+"""Marks become numbers, lines and tables, each with its confidence."""

@@ -1,126 +1,130 @@
-"""Sort a page's blobs of ink into lines of writing."""
+"""Sort marks into lines, and part each line into numbers."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import fmean, median
 
-import numpy as np
+import cv2
 
-from digitpad.arrays import Array
-from digitpad.ink.blobs import Blobs, gaps
+from digitpad.finder.maps import Kind
+from digitpad.finder.segment import LETTERLIKE, Segment
 
-_TALL = 0.55
-_NEIGHBOURS = 4
-
-
-@dataclass(frozen=True)
-class TextLine:
-    members: Array
-    """Its blobs, from left to right."""
-    digit_boxes: Array
-    """The boxes of its blobs, or stacks of them, that are tall enough to be digits."""
-
-    def band_at(self, x: float) -> tuple[float, float]:
-        """The top and bottom of the digits near x: a line may climb, and its size may drift."""
-        near = self._nearest(x, 2)
-        return float(near[:, 1].mean()), float(near[:, 3].mean())
-
-    def height_at(self, x: float) -> float:
-        near = self._nearest(x, _NEIGHBOURS)
-        return float(np.mean(near[:, 3] - near[:, 1]))
-
-    def has_digit_at(self, x: float) -> bool:
-        return bool(((self.digit_boxes[:, 0] < x) & (x < self.digit_boxes[:, 2])).any())
-
-    def _nearest(self, x: float, count: int) -> Array:
-        away = np.maximum(self.digit_boxes[:, 0] - x, x - self.digit_boxes[:, 2])
-        return np.asarray(self.digit_boxes[np.argsort(away, kind="stable")[:count]])
+# In digit heights.
+_SAME_LINE = 0.62
+_NARROWEST_SPACE, _WIDEST_GAP = 0.78, 1.45
+_SIGN_REACH = 1.3
 
 
-def find_lines(blobs: Blobs, members: Array) -> list[TextLine]:
-    """The lines that the given blobs form, from the top down."""
-    groups: list[Array] = []
-    while len(members):
-        found, members = _largest_writing(blobs, members)
-        groups += found
-    lines = [_line_of(blobs, group) for group in _with_stacked_joined(blobs, groups)]
-    return sorted(lines, key=lambda line: sum(line.band_at(0)))
+class _Line:
+    def __init__(self, first: Segment) -> None:
+        self.segments = [first]
+        self.x, self.y = first.centre
+        self.size = first.size
+
+    def off(self, segment: Segment, tilt: float) -> float:
+        """How far a mark is from where the line is heading, in digit heights."""
+        if not 0.4 < segment.size / self.size < 2.5:
+            return math.inf
+        along, down = _rotated(segment.centre[0] - self.x, segment.centre[1] - self.y, tilt)
+        size = max(self.size, segment.size)
+        return abs(down) / size / (1 + 0.04 * min(abs(along) / size, 6))
+
+    def add(self, segment: Segment, tilt: float) -> None:
+        """A running mean of the line's level follows a curved line, but not one odd mark."""
+        _, down = _rotated(segment.centre[0] - self.x, segment.centre[1] - self.y, tilt)
+        self.x = segment.centre[0] + 0.4 * down * math.sin(tilt)
+        self.y = segment.centre[1] - 0.4 * down * math.cos(tilt)
+        self.size += 0.3 * (segment.size - self.size)
+        self.segments.append(segment)
 
 
-def _largest_writing(blobs: Blobs, members: Array) -> tuple[list[Array], Array]:
-    """The lines of the tallest blobs with the small ones near them, and the blobs left over."""
-    heights = blobs.heights[members]
-    is_tall = heights >= _TALL * _usual_height(heights)
-    tall, small = members[is_tall], members[~is_tall]
-    tall = tall[np.argsort(blobs.boxes[tall, 0], kind="stable")]
-    line_of = _chain(blobs.boxes[tall])
-    joins = np.full(len(small), -1)
-    for place, box in enumerate(blobs.boxes[small]):
-        across, down = gaps(blobs.boxes[tall], box)
-        middle = np.abs(blobs.boxes[tall, 1::2].mean(axis=1) - box[1::2].mean())
-        nearest = int(np.argmin(across + 3 * down + middle))
-        if down[nearest] < 0.4 * blobs.heights[tall[nearest]]:
-            joins[place] = line_of[nearest]
-    groups = [np.append(tall[line_of == line], small[joins == line]) for line in np.unique(line_of)]
-    return groups, small[joins < 0]
-
-
-def _usual_height(heights: Array) -> float:
-    """The median with each blob counted by its height squared, so that dots count for little."""
-    ordered = np.sort(heights)
-    weights = np.cumsum(ordered.astype(float) ** 2)
-    return float(ordered[np.searchsorted(weights, weights[-1] / 2)])
-
-
-def _chain(boxes: Array) -> Array:
-    """A line number for each box, given from left to right. It joins the line it is level with."""
-    ends: list[list[Array]] = []
-    line_of = np.zeros(len(boxes), int)
-    for place, box in enumerate(boxes):
-        levels = [max(_level_with(box, other) for other in end[-2:]) for end in ends]
-        if levels and max(levels) > 0.25:
-            line_of[place] = np.argmax(levels)
+def find_lines(segments: Sequence[Segment]) -> list[list[Segment]]:
+    """From the top down, each from the left. Signs join the line of the nearest digit."""
+    if len(segments) < 2:
+        return [list(segments)] if segments else []
+    tilt = median(segment.tilt for segment in segments)
+    digits = [segment for segment in segments if segment.kind in LETTERLIKE]
+    lines: list[_Line] = []
+    for segment in sorted(digits, key=lambda each: _placed(each, tilt)[0]):
+        line = min(lines, key=lambda line: line.off(segment, tilt), default=None)
+        if line and line.off(segment, tilt) < _SAME_LINE:
+            line.add(segment, tilt)
         else:
-            line_of[place] = len(ends)
-            ends.append([])
-        ends[line_of[place]].append(box)
-    return line_of
-
-
-def _level_with(box: Array, other: Array) -> float:
-    """The share of the shorter one's rows that the two have in common."""
-    shared = min(box[3], other[3]) - max(box[1], other[1])
-    return float(shared / min(box[3] - box[1], other[3] - other[1]))
-
-
-def _with_stacked_joined(blobs: Blobs, groups: list[Array]) -> list[Array]:
-    """An 8 made of two rings, or a digit that broke across its middle, is not two lines."""
-    joined: list[Array] = []
-    for group in sorted(groups, key=lambda group: blobs.boxes[group, 1].min()):
-        if joined:
-            above, box = _box_round(blobs.boxes[joined[-1]]), _box_round(blobs.boxes[group])
-            both = _box_round(np.array([above, box]))
-            across, down = gaps(above[None], box)[:, 0]
-            height = both[3] - both[1]
-            if across == 0 and down < 0.07 * height and both[2] - both[0] < 0.9 * height:
-                joined[-1] = np.append(joined[-1], group)
-                continue
-        joined.append(group)
-    return joined
-
-
-def _box_round(boxes: Array) -> Array:
-    return np.append(boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0))
-
-
-def _line_of(blobs: Blobs, members: Array) -> TextLine:
-    members = members[np.argsort(blobs.boxes[members, ::2].sum(axis=1), kind="stable")]
-    stacks = [blobs.boxes[members[0]]]
-    for box in blobs.boxes[members[1:]]:
-        last = stacks[-1]
-        shared = min(box[2], last[2]) - max(box[0], last[0])
-        if shared > 0.6 * min(box[2] - box[0], last[2] - last[0]):
-            stacks[-1] = _box_round(np.array([last, box]))
+            lines.append(_Line(segment))
+    members = [line.segments for line in lines]
+    line_of = {segment: line for line in members for segment in line}
+    for sign in (segment for segment in segments if segment not in line_of):
+        digit = min(digits, key=lambda digit: apart(digit, sign, tilt), default=None)
+        if digit and apart(digit, sign, tilt) < 2 * _SIGN_REACH:
+            line_of[digit].append(sign)
         else:
-            stacks.append(box)
-    boxes = np.array(stacks)
-    heights = boxes[:, 3] - boxes[:, 1]
-    return TextLine(members, boxes[heights >= _TALL * _usual_height(heights)])
+            members.append([sign])
+    members.sort(key=lambda line: fmean(_placed(each, tilt)[1] for each in line))
+    return [_in_order(line) for line in members]
+
+
+def apart(digit: Segment, other: Segment, tilt: float) -> float:
+    """In digit heights. A sign sits low beside its digit, so height counts only beyond that."""
+    along, down = _rotated(
+        other.centre[0] - digit.centre[0], other.centre[1] - digit.centre[1], tilt
+    )
+    return abs(along) / digit.size + 4 * max(abs(down / digit.size - 0.15) - 0.55, 0)
+
+
+def split_numbers(line: list[Segment], boxed: bool = False) -> list[list[Segment]]:
+    """A gap is a space if it is wide, both for the digits' size and for this writer's spacing."""
+    gaps = [_gap(left, right) for left, right in pairwise(line)]
+    usual = sorted(gaps)[(len(gaps) - 1) // 2] if len(gaps) > 1 else 0.45
+    space = (
+        2.5
+        if boxed
+        else min(
+            max(1.9 * usual, _NARROWEST_SPACE),
+            _WIDEST_GAP if len(gaps) > 1 and usual < 0.9 else 0.9,
+        )
+    )
+    numbers = [line[:1]]
+    for gap, segment in zip(gaps, line[1:], strict=True):
+        # Writers leave room round a sign.
+        beside_sign = segment.kind not in LETTERLIKE or numbers[-1][-1].kind not in LETTERLIKE
+        is_minus = segment.kind == Kind.MINUS and segment is not line[-1]
+        if gap > (max(space, _SIGN_REACH) if beside_sign and not is_minus else space):
+            numbers.append([])
+        numbers[-1].append(segment)
+    return numbers
+
+
+def _gap(left: Segment, right: Segment) -> float:
+    tilt = (left.tilt + right.tilt) / 2
+    (x0, y0), (x1, y1) = (((a + c) / 2, (b + d) / 2) for a, b, c, d in (left.box, right.box))
+    # A tilted mark's box is wider than the mark.
+    widths = sum(
+        max(c - a - 0.5 * abs(math.sin(tilt)) * (d - b), 0) for a, b, c, d in (left.box, right.box)
+    )
+    return (_rotated(x1 - x0, y1 - y0, tilt)[0] - widths / 2) / max(left.size, right.size)
+
+
+def _in_order(line: list[Segment]) -> list[Segment]:
+    """Along the line, with the writer's lean taken out: an italic digit hangs over its point."""
+    tilt, digits = (
+        median(each.tilt for each in line),
+        [each for each in line if each.kind in LETTERLIKE],
+    )
+    if not digits or len(digits) == len(line):
+        return sorted(line, key=lambda each: _placed(each, tilt)[0])
+    moments = [cv2.moments(each.ink) for each in digits[:9]]
+    lean = median(each["mu11"] / (each["mu02"] + 1e-9) for each in moments)
+    return sorted(
+        line, key=lambda each: each.centre[0] - min(max(lean, -0.7), 0.4) * each.centre[1]
+    )
+
+
+def _placed(segment: Segment, tilt: float) -> tuple[float, float]:
+    return _rotated(segment.centre[0], segment.centre[1], tilt)
+
+
+def _rotated(x: float, y: float, tilt: float) -> tuple[float, float]:
+    """Along a line of that tilt, and down from it."""
+    cos, sin = math.cos(tilt), math.sin(tilt)
+    return x * cos + y * sin, y * cos - x * sin

@@ -3,20 +3,17 @@
 The evidence is always the nearest 20, whatever k is: k changes the answer, not the facts about it.
 """
 
-import json
 import math
 from bisect import bisect
-from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
 from digitpad.arrays import Array
+from digitpad.calibration import chance, coefficients, log_odds
 from digitpad.features.metrics import METRICS
 from digitpad.prediction import Verdict
 from digitpad.recognition.settings import Settings
 from digitpad.search.vote import weights
-from digitpad_assets import FOLDER
 
 EVIDENCE = 20
 SURE_FROM = 0.98
@@ -25,18 +22,7 @@ CALIBRATED_SMOOTHINGS = (0.0, 1.0, 2.5)
 
 _SMOOTHING_BORDERS = (0.4, 1.7)  # a blur below the first leaves the bits as they are
 _STAND_IN = "hog"  # for a new metric, until the recipe has fitted its own
-_DOUBT = 0.002  # keeps a unanimous vote's odds finite
 _FLOOR = 0.05  # keeps an exact match's logarithm finite
-
-
-@dataclass(frozen=True)
-class Calibration:
-    """Two logistic models' coefficients, one for each column of `evidence`."""
-
-    right: tuple[float, ...]
-    """For the chance that the answer is right, if the image is a digit."""
-    strange: tuple[float, ...]
-    """For the chance that the image is no digit."""
 
 
 def evidence(distances: Array, agrees: Array) -> Array:
@@ -48,7 +34,7 @@ def evidence(distances: Array, agrees: Array) -> Array:
     distances, agrees = distances[:, :EVIDENCE] + _FLOOR, agrees[:, :EVIDENCE]
     weight = weights(distances, "distance")
     support = (weight * agrees).sum(axis=1) / weight.sum(axis=1)
-    odds = np.log((support + _DOUBT) / (1 - support + _DOUBT))
+    odds = log_odds(support)
     # Closer than the exemplars are to each other tells little more.
     remoteness = np.log(np.maximum(distances[:, 0], 0.5))
     return np.column_stack([np.ones(len(odds)), odds, remoteness, support])
@@ -68,27 +54,16 @@ def calibrated_as(settings: Settings) -> tuple[str, float]:
     return f"{like} {smoothing:g}", 1.0
 
 
-@cache
-def _calibrations() -> dict[str, Calibration]:
-    table = json.loads((FOLDER / "calibration.json").read_text(encoding="utf-8"))
-    return {key: Calibration(**row) for key, row in table.items()}
-
-
 def judge(distances: Array, agrees: Array, settings: Settings) -> tuple[Array, Array]:
     """Each answer's confidence and strangeness, from the arguments of `evidence`."""
     key, power = calibrated_as(settings)
-    calibration = _calibrations().get(key, _calibrations()[_STAND_IN])
+    key = key if key in coefficients() else _STAND_IN
     columns = evidence(np.minimum(distances, 100) ** power, agrees)
-    strangeness = _chance(columns, calibration.strange)
-    return (1 - strangeness) * _chance(columns, calibration.right), strangeness
+    strangeness = chance(columns, key, "strange")
+    return (1 - strangeness) * chance(columns, key, "right"), strangeness
 
 
 def verdict(confidence: float, strangeness: float) -> Verdict:
     if strangeness >= STRANGE_FROM:
         return Verdict.NOT_A_DIGIT
     return Verdict.SURE if confidence >= SURE_FROM else Verdict.UNSURE
-
-
-def _chance(columns: Array, coefficients: tuple[float, ...]) -> Array:
-    chance: Array = 0.5 + 0.5 * np.tanh((columns * coefficients).sum(axis=1) / 2)
-    return chance

@@ -1,24 +1,28 @@
 """The way in for programs, the command line and the window alike."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from digitpad.arrays import SIDE, Array, Bitmap, Ink
 from digitpad.bitmap.bits import pack
-from digitpad.bitmap.normalise import normalise
+from digitpad.bitmap.normalise import normalise, normalise_many
 from digitpad.datasets.dataset import Dataset
 from digitpad.datasets.in_memory import as_label
 from digitpad.datasets.named import BUILTIN, NothingTaught, means_taught, store_of, taught_samples
 from digitpad.errors import InputError
 from digitpad.features.metrics import METRICS
-from digitpad.ink.marks import holds_several
-from digitpad.ink.sources import Source, to_ink
-from digitpad.ink.strokes import Drawing
+from digitpad.finder.segment import Segment, upright_ink
+from digitpad.finder.writing import Writing, find_one, find_writing, main_mark, to_ink
+from digitpad.ink.sources import Source
+from digitpad.ink.strokes import Box, Drawing
+from digitpad.numbers.page import read_page
+from digitpad.numbers.reading import Reading
+from digitpad.numbers.single import in_context
 from digitpad.prediction import Prediction, Verdict
 from digitpad.progress import Progress, in_batches, silent
 from digitpad.recognition.answers import answer
@@ -30,10 +34,8 @@ from digitpad.recognition.vector_cache import taught_vectors
 from digitpad.store.collections import UnknownCollection
 from digitpad.store.samples import Sample, Store, StoreError
 
-if TYPE_CHECKING:
-    from digitpad.numbers.reading import Reading
-
 _BITMAPS_AT_ONCE = 1024
+_IMAGES_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,8 @@ class Recognizer:
         """Why the user's samples could not be read, if the last answer had to do without them."""
         self._train = train
         self._latest: tuple[str, PersonalIndex] | None = None
+        self._answered: tuple[object, WeakKeyDictionary[Segment, Prediction]]
+        self._answered = None, WeakKeyDictionary()
 
     @classmethod
     def of(
@@ -117,25 +121,22 @@ class Recognizer:
         """`exemplars` under this metric, for searching many samples at once."""
         return self.personal_index().base
 
-    def predict(self, image: Source) -> Prediction:
+    def predict(self, image: Source | Writing) -> Prediction:
         """Read one digit. The answer holds the verdict, the confidence and the k neighbours."""
-        return self.predict_ink(to_ink(image))
+        return self.predict_many([image])[0]
 
-    def predict_many(self, images: Iterable[Source]) -> list[Prediction]:
+    def predict_many(self, images: Iterable[Source | Writing]) -> list[Prediction]:
         """As `predict` for each image, but faster."""
-        return self.predict_inks(map(to_ink, images))
-
-    def predict_ink(self, ink: Ink) -> Prediction:
-        return self.predict_inks([ink])[0]
-
-    def predict_inks(self, inks: Iterable[Ink]) -> list[Prediction]:
-        # Each ink is let go as soon as it is a bitmap: photos are large.
-        seen = ((normalise(ink), holds_several(ink)) for ink in inks)
-        predictions: list[Prediction] = []
-        while batch := list(islice(seen, _BITMAPS_AT_ONCE)):
-            bitmaps, several = zip(*batch, strict=True)
-            predictions += map(_doubt_if_several, self.predict_bitmaps(np.array(bitmaps)), several)
+        writings, predictions = map(find_one, images), list[Prediction]()
+        while batch := list(islice(writings, _IMAGES_AT_ONCE)):
+            mains = [main_mark(each) if each.ink is None else None for each in batch]
+            inks = [upright_ink(m) if m else to_ink(w) for w, m in zip(batch, mains, strict=True)]
+            predictions += map(in_context, self.predict_inks(inks), batch, mains)
         return predictions
+
+    def predict_inks(self, inks: Sequence[Ink]) -> list[Prediction]:
+        """Answer for marks that have been told from their paper already."""
+        return self.predict_bitmaps(normalise_many(inks))
 
     def predict_bitmaps(self, bitmaps: Bitmap, progress: Progress = silent) -> list[Prediction]:
         """Answer for bitmaps of shape (n, 32, 32) that are normalised already."""
@@ -147,11 +148,27 @@ class Recognizer:
             predictions += answer(bitmaps[rows], index, settings)
         return predictions
 
-    def read(self, image: Source) -> "Reading":
-        """Read whole numbers, a line of writing a line."""
-        from digitpad.numbers.reading import read_ink
+    def read(
+        self, image: Source | Writing, region: Box | None = None, expect: str | None = None
+    ) -> Reading:
+        """Read whole numbers, lines of them and tables.
 
-        return read_ink(to_ink(image), self)
+        Parameters
+        ----------
+        region : left, top, right and bottom of the part to read, as fractions of the page
+        expect : a regular expression; a number that does not match it, whole, is flagged
+        """
+        return read_page(find_writing(image, region), self._predict_segments, expect)
+
+    def _predict_segments(self, segments: Sequence[Segment]) -> list[Prediction]:
+        """While the pen moves, the marks that it has left alone keep their answers."""
+        index = self.personal_index()
+        if self._answered[0] is not index:
+            self._answered = index, WeakKeyDictionary()
+        known = self._answered[1]
+        new = [segment for segment in segments if segment not in known]
+        known.update(zip(new, self.predict_inks(list(map(upright_ink, new))), strict=True))
+        return [known[segment] for segment in segments]
 
     def transform(self, images: Iterable[Source]) -> Array:
         """Float32 vectors of shape (n, d) in the metric's feature space."""
@@ -216,12 +233,3 @@ class Recognizer:
     @cached_property
     def _untaught(self) -> PersonalIndex:
         return PersonalIndex(shared_index(self.exemplars, self.settings.geometry))
-
-
-def _doubt_if_several(prediction: Prediction, several: bool) -> Prediction:
-    """One digit is never the sure answer for a picture of several."""
-    if not several:
-        return prediction
-    verdict = Verdict.UNSURE if prediction.verdict is Verdict.SURE else prediction.verdict
-    confidence = min(prediction.confidence, 0.5)
-    return replace(prediction, several=True, verdict=verdict, confidence=confidence)

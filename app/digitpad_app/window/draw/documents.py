@@ -11,13 +11,13 @@ from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
 from digitpad.arrays import Array
-from digitpad.ink.raster import drawing_of
-from digitpad.ink.sources import page_count, page_ink, to_ink
+from digitpad.ink.sources import load_page, page_count
 from digitpad.ink.strokes import PAD_SIZE, Drawing
 from digitpad.ink.text_bitmap import format_bitmap, parse_bitmap
 from digitpad_app.window.draw.pad import paint_drawing
 from digitpad_app.window.kit.dialogs import choose_target
 from digitpad_app.window.kit.pictures import pixels_of, png_of
+from digitpad_app.window.model.engine import drawing_from
 from digitpad_app.window.model.session import Session
 from digitpad_app.window.model.tasks import Worker
 
@@ -55,7 +55,8 @@ class Documents(QObject):
 
     def open(self, path: Path, page: int = 0) -> None:
         def read(_: object) -> tuple[Drawing, Origin]:
-            return drawing_of(page_ink(path, page)), Origin(path.name, path, page, page_count(path))
+            origin = Origin(path.name, path, page, page_count(path))
+            return drawing_from(load_page(path, page)), origin
 
         self.loader.run(read, self._show)
 
@@ -75,7 +76,7 @@ class Documents(QObject):
 
     def _open_pixels(self, name: str, pixels: Callable[[], Array]) -> None:
         """Pasted or dropped pixels take the same path as a file's."""
-        self.loader.run(lambda _: (drawing_of(to_ink(pixels())), Origin(name)), self._show)
+        self.loader.run(lambda _: (drawing_from(pixels()), Origin(name)), self._show)
 
     def _show(self, result: tuple[Drawing, Origin]) -> None:
         drawing, origin = result

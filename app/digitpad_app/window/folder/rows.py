@@ -10,11 +10,10 @@ from pathlib import Path
 
 from digitpad import InputError, Prediction
 from digitpad.bitmap.bits import pack
-from digitpad.ink.raster import drawing_of
 from digitpad.prediction import Verdict
 from digitpad.progress import Progress
 from digitpad.store.corrections import Corrections, Edits, PageKey, content_hash
-from digitpad_app.window.model.engine import Answer, Setup, shown_digit
+from digitpad_app.window.model.engine import Answer, Setup, drawing_from, shown_digit
 
 ERROR = "error"
 TEXT = "text"
@@ -53,9 +52,9 @@ class Row:
 
 def read_page(setup: Setup, file: str, page_index: int) -> Answer:
     """Just as the pad would read it."""
-    from digitpad.ink.sources import page_ink
+    from digitpad.ink.sources import load_page
 
-    return setup.read(drawing_of(page_ink(file, page_index)), one_digit=False)
+    return setup.read(drawing_from(load_page(file, page_index)), one_digit=False)
 
 
 def read_rows(

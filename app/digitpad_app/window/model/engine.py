@@ -3,8 +3,6 @@
 The recognizer is imported inside them, so that the pad takes ink 0.4 s before numba has loaded.
 """
 
-import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -13,7 +11,7 @@ from digitpad import Dataset, Prediction
 from digitpad.arrays import Ink
 from digitpad.datasets.named import BUILTIN, NothingTaught, taught_samples
 from digitpad.ink.raster import box_on_pad, ink_box, rasterise
-from digitpad.ink.strokes import PAD_SIZE, Box, Drawing, Stroke, union
+from digitpad.ink.strokes import Box, Drawing, Stroke
 from digitpad.prediction import Verdict
 from digitpad.progress import Progress, silent
 from digitpad.recognition.exemplars import open_exemplars, per_label
@@ -23,8 +21,9 @@ from digitpad_app.window.model.labels import DIGITS
 
 if TYPE_CHECKING:
     from digitpad import Recognizer
+    from digitpad.finder.writing import Writing
+    from digitpad.ink.sources import Source
 
-_CLICK_REACH = 6.0  # pad units
 _WARM_UP = Drawing(
     tuple(Stroke(((x, 120, 1), (x + 160, 120, 1), (x + 50, 360, 1))) for x in (100, 360))
 )
@@ -32,6 +31,14 @@ _WARM_UP = Drawing(
 
 def shown_digit(prediction: Prediction) -> str:
     return "?" if prediction.verdict is Verdict.NOT_A_DIGIT else prediction.digit or ""
+
+
+def drawing_from(picture: "Source") -> Drawing:
+    """A picture's writing, for the pad."""
+    from digitpad.finder.opened import to_drawing
+    from digitpad.finder.writing import find_writing
+
+    return to_drawing(find_writing(picture))
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +61,8 @@ class Answer:
     symbols: tuple[Symbol, ...] = ()
     store_problem: str | None = None
     provisional: bool = False
-    """Made by `Setup.read_incrementally`; a full reading follows when the pen rests."""
+    """Made while the pen moves; a full reading follows when it rests."""
+    writing: "Writing | None" = None
 
     @property
     def doubts(self) -> int:
@@ -109,46 +117,31 @@ class Setup:
         exemplars = open_exemplars(self.train, progress)
         return per_label(exemplars, self.per_label) if self.per_label else exemplars
 
-    def read(self, drawing: Drawing, one_digit: bool) -> Answer:
-        """Clicks are ignored, unless they are decimal points or help a symbol to match (an i)."""
-        answer = self._read_all(drawing, one_digit)
-        if one_digit:
-            return answer
-        if drawing.strokes and len(answer.symbols) > 1:  # a point counts once a digit follows it
-            answer = replace(answer, text=answer.text.rstrip("."))
-        points = [symbol.box for symbol in answer.symbols if symbol.text in (".", ",")]
-        strokes = tuple(
-            stroke
-            for stroke in drawing.strokes
-            if not _is_click(stroke) or any(_overlap(stroke.box(), box) for box in points)
-        )
-        if strokes == drawing.strokes or all(each.erases or _is_click(each) for each in strokes):
-            return answer
-        clean = self._read_all(replace(drawing, strokes=strokes), one_digit)
-        return answer if _distance(answer) < _distance(clean) else replace(clean, drawing=drawing)
+    def read(self, drawing: Drawing, one_digit: bool, earlier: Answer | None = None) -> Answer:
+        """With an `earlier` answer, only the marks that the pen has changed since are read again.
 
-    def _read_all(self, drawing: Drawing, one_digit: bool) -> Answer:
-        """Reading an empty pad gets everything ready for the first stroke."""
-        from digitpad.numbers.reading import read_ink
+        Reading an empty pad gets everything ready for the first stroke.
+        """
+        from digitpad.finder.writing import find_writing
 
-        recognizer = _latest_recognizer(self)
-        if self._has_no_numbers():
-            return self._read_symbol(drawing)
-        if drawing.is_empty:
-            read_ink(rasterise(_WARM_UP), recognizer)
-            return Answer(drawing, self, store_problem=recognizer.store_problem)
-        ink = rasterise(drawing)
-        reading = None if one_digit else read_ink(ink, recognizer)
-        if reading and len(reading.marks) > 1:
+        recognizer, shown = _latest_recognizer(self), _WARM_UP if drawing.is_empty else drawing
+        writing, text, symbols = None, "", tuple[Symbol, ...]()
+        if not one_digit and not self._has_no_numbers():
+            writing = find_writing(shown, earlier=earlier.writing if earlier else None)
+            reading = recognizer.read(writing)
+            text = reading.text
             symbols = tuple(
-                Symbol(m.text, box_on_pad(drawing, m.box), m.ink, m.prediction, m.unsure)
+                Symbol(m.text, box_on_pad(shown, m.box), m.ink, m.prediction, m.unsure)
                 for m in reading.marks
             )
-            return Answer(drawing, self, reading.text, symbols, recognizer.store_problem)
-        known = reading.marks[0].prediction if reading and reading.marks else None
-        alone = _symbol(known or recognizer.predict_ink(ink), ink_box(drawing, ink), ink)
-        text = "".join(symbol.text for symbol in alone)
-        return Answer(drawing, self, text, alone, recognizer.store_problem)
+        if not any(symbol.prediction for symbol in symbols):
+            symbols = self._read_as_one(shown)
+            text = "".join(symbol.text for symbol in symbols)
+        if drawing.is_empty:
+            return Answer(drawing, self, store_problem=recognizer.store_problem)
+        return Answer(
+            drawing, self, text, symbols, recognizer.store_problem, bool(earlier), writing
+        )
 
     def _has_no_numbers(self) -> bool:
         """A collection of one's own reads the pad as one symbol, until it holds every digit."""
@@ -158,79 +151,19 @@ class Setup:
             return True
         return bool(own and not set(DIGITS) <= set(own.knn.classes_))
 
-    def _read_symbol(self, drawing: Drawing) -> Answer:
+    def _read_as_one(self, drawing: Drawing) -> tuple[Symbol, ...]:
+        """All of the ink as one symbol; none for a blank."""
         from digitpad.bitmap.normalise import normalise
 
-        ink = rasterise(_WARM_UP if drawing.is_empty else drawing)
-        bitmap = normalise(ink)
+        bitmap = normalise(ink := rasterise(drawing))
+        if not bitmap.any():
+            return ()
         try:
             (prediction,) = _latest_recognizer(self).predict_bitmaps(bitmap[None])
         except NothingTaught:
-            prediction = Prediction("" if bitmap.any() else None, Verdict.NOT_A_DIGIT, 0, bitmap)
-        symbols = () if drawing.is_empty else _symbol(prediction, ink_box(drawing, ink), ink)
-        return Answer(drawing, self, "".join(symbol.text for symbol in symbols), symbols)
-
-    def read_incrementally(self, drawing: Drawing, earlier: Answer, one_digit: bool) -> Answer:
-        """Keep up with the pen: read only the mark that it is adding to.
-
-        A full reading weighs many ways to cut the ink up, and half a digit invites the most.
-        `earlier` is an answer for this drawing before some of its newest ink.
-        """
-        if not drawing.strokes or "\n" in earlier.text:
-            return self.read(drawing, one_digit)
-        if self._has_no_numbers():
-            return replace(self._read_symbol(drawing), provisional=True)
-        recognizer = _latest_recognizer(self)
-        done = earlier.drawing.strokes
-        fresh = [s for n, s in enumerate(drawing.strokes) if n >= len(done) or s is not done[n]]
-        fresh = [stroke for stroke in fresh or drawing.strokes[-1:] if not _is_click(stroke)]
-        kept, boxes = _group_strokes(earlier.symbols, fresh, one_digit)
-        whole, written = rasterise(drawing), list(kept)
-        for box in boxes:
-            left, right = (max(round(x * whole.shape[1] / PAD_SIZE[0]), 0) for x in box[::2])
-            ink = whole[:, left : right + 1] if len(kept) + len(boxes) > 1 else whole
-            written += _symbol(recognizer.predict_ink(ink), box, ink) if ink.size else ()
-        symbols = tuple(sorted(written, key=lambda symbol: symbol.box[0]))
-        text = "".join(symbol.text for symbol in symbols)
-        return Answer(drawing, self, text, symbols, recognizer.store_problem, provisional=True)
-
-
-def _is_click(stroke: Stroke) -> bool:
-    left, top, right, bottom = stroke.box()
-    return not stroke.erases and max(right - left, bottom - top) < stroke.width + _CLICK_REACH
-
-
-def _overlap(one: Box, other: Box) -> bool:
-    return all(one[axis] < other[axis + 2] and other[axis] < one[axis + 2] for axis in (0, 1))
-
-
-def _distance(answer: Answer) -> float:
-    """From a lone symbol to its nearest exemplar; infinite for any other answer."""
-    prediction = answer.symbols[0].prediction if len(answer.symbols) == 1 else None
-    return prediction.neighbours[0].distance if prediction and prediction.neighbours else math.inf
-
-
-def _symbol(prediction: Prediction, box: Box, ink: Ink) -> tuple[Symbol, ...]:
-    """None for a blank."""
-    unsure = prediction.verdict is not Verdict.SURE
-    symbol = Symbol(shown_digit(prediction), box, ink, prediction, unsure)
-    return () if prediction.digit is None else (symbol,)
-
-
-def _group_strokes(
-    symbols: Sequence[Symbol], strokes: Sequence[Stroke], one_digit: bool
-) -> tuple[list[Symbol], list[Box]]:
-    """The symbols that the new strokes leave alone, and the boxes of the marks that they add to."""
-
-    def joins(one: Box, other: Box) -> bool:
-        return one_digit or (one[0] < other[2] and other[0] < one[2])
-
-    kept, boxes = list(symbols), list[Box]()
-    for new in map(Stroke.box, strokes):
-        joined = [box for box in (*boxes, *(each.box for each in kept)) if joins(box, new)]
-        kept = [symbol for symbol in kept if symbol.box not in joined]
-        boxes = [*(box for box in boxes if box not in joined), union([new, *joined])]
-    return kept, boxes
+            prediction = Prediction("", Verdict.NOT_A_DIGIT, 0, bitmap)
+        unsure = prediction.verdict is not Verdict.SURE
+        return (Symbol(shown_digit(prediction), ink_box(drawing, ink), ink, prediction, unsure),)
 
 
 # Kept here and not on each Setup, which undo steps hold on to: a recognizer may hold 100 MB.

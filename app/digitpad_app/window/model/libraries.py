@@ -16,7 +16,6 @@ _IMPORT_LOCK = threading.Lock()
 @cache
 def import_engine() -> None:
     with _IMPORT_LOCK:
-        import digitpad.numbers.reading
         import digitpad.recognition.recognizer  # noqa: F401
 
 

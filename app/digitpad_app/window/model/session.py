@@ -239,7 +239,7 @@ class Session(QObject):
         self._incremental = quick and goes_on and bool(self.drawing.strokes)
         read = partial(self.setup.read, self.drawing, self.one_digit)
         if self._incremental:
-            read = partial(self.setup.read_incrementally, self.drawing, self.answer, self.one_digit)
+            read = partial(read, self.answer)
         self._reader.follow(lambda _: read(), partial(self._receive_answer, self._requests))
         if not self._busy_timer.isActive():
             self._busy_timer.start()

@@ -24,8 +24,8 @@ from digitpad.datasets.members import Member
 from digitpad.datasets.pictures import Bits, Normalised, Picture, Pixels
 from digitpad.datasets.sections import Section, Unlabelled
 from digitpad.errors import InputError
+from digitpad.finder.writing import to_ink
 from digitpad.ink.decode import MAX_TEXT_BYTES, Pages
-from digitpad.ink.extract import extract_ink
 from digitpad.ink.pixels import plain_image
 from digitpad.ink.suffixes import IMAGE_SUFFIXES
 from digitpad.ink.text_bitmap import holds_rows
@@ -51,7 +51,7 @@ class _Large:
         return np.asarray(plain_image(self._image()))
 
     def ink(self) -> Ink:
-        return extract_ink(self._image())
+        return to_ink(self._image())
 
     def _image(self) -> Image.Image:
         with _open(self.member) as pages:

@@ -1,0 +1,111 @@
+"""Find the marks in ink that has no paper: a drawing, or a data set's sample.
+
+The network says which marks there are, as on paper. But all of this ink is writing, and is sharper
+than the network's, so each mark takes its share of it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from digitpad.arrays import Array, Ink
+from digitpad.finder.maps import Kind
+from digitpad.finder.orientation import with_tilt
+from digitpad.finder.segment import LETTERLIKE, Segment, resized_ink
+from digitpad.finder.survey import Survey
+from digitpad.ink.samples import is_one_piece
+
+_MARGIN = 0.22  # of the ink's height
+_NEAR = 0.15  # digit heights within which a stray piece belongs to a mark
+_CONTEXT = 0.7  # digit heights within which new ink may change how a mark reads
+
+
+def whole(ink: Ink, like: Segment | None = None) -> Segment:
+    """All of the ink as one mark, with what the network said of it."""
+    left, top, width, height = cv2.boundingRect(ink)
+    box, centre = (left, top, left + width, top + height), (left + width / 2, top + height / 2)
+    own = ink[top : top + height, left : left + width]
+    if like:
+        return replace(like, box=box, ink=own, presence=max(like.presence, 0.5))
+    return Segment(box, centre, max(height, 0.7 * width), own, np.eye(len(Kind))[Kind.OTHER])
+
+
+def find_in_ink(ink: Ink) -> list[Segment]:
+    left, top, width, height = cv2.boundingRect(ink)
+    if not width:
+        return []
+    margin = round(_MARGIN * max(height, min(width / 3, 100))) + 1
+    crop = np.pad(ink[top : top + height, left : left + width], margin)
+    candidates = Survey(255 - crop).segments()
+    found = [each for each in candidates if each.presence >= 0.5]
+    if not found or is_one_piece(crop):
+        segments = [whole(crop, max(candidates, key=_letterlike_area, default=None))]
+    else:
+        segments = _shared_out(crop, with_tilt(found))
+    return [each.placed(left - margin, top - margin) for each in segments]
+
+
+def find_again(ink: Ink, earlier_ink: Ink, earlier: Sequence[Segment]) -> list[Segment]:
+    """Keep up with the pen: marks far from where the ink has changed stay as they were."""
+    left, top, width, height = cv2.boundingRect(cv2.absdiff(ink, earlier_ink))
+    if not width:
+        return list(earlier)
+    rest, kept = ink.copy(), []
+    for segment in earlier:
+        x0, y0, x1, y1 = map(round, segment.box)
+        reach = _CONTEXT * segment.size
+        apart = (
+            max(left - x1, x0 - left - width) > reach
+            or max(top - y1, y0 - top - height) > reach / 2
+        )
+        if apart and segment.ink.shape == (y1 - y0, x1 - x0):
+            kept.append(segment)
+            rest[y0:y1, x0:x1][segment.ink > 0] = 0
+    return kept + find_in_ink(rest)
+
+
+def _letterlike_area(segment: Segment) -> float:
+    return segment.presence * segment.evidence.area * (1 + (segment.kind in LETTERLIKE))
+
+
+def _shared_out(ink: Ink, found: list[Segment]) -> list[Segment]:
+    """Each pixel goes to the nearest mark. A piece that is near none is a mark of its own."""
+    nearest = np.full(ink.shape, np.inf, np.float32)
+    windows = [_distances(ink, segment) for segment in found]
+    for window, distances in windows:
+        np.minimum(nearest[window], distances, out=nearest[window])
+    pieces: Array
+    count, pieces = cv2.connectedComponents(ink)
+    size = float(np.median([segment.size for segment in found]))
+    claimed = np.zeros(count, bool)
+    claimed[pieces[nearest < _NEAR * size]] = True
+    segments = []
+    for segment, (window, distances) in zip(found, windows, strict=True):
+        own = ink[window] * ((distances <= nearest[window]) & claimed[pieces[window]])
+        if own.any():
+            x, y = window[1].start, window[0].start
+            segments.append(whole(own, segment.placed(-x, -y)).placed(x, y))
+    for piece in np.flatnonzero(~claimed[1:])[:20] + 1:
+        stray = whole(ink * (pieces == piece))
+        is_dot = stray.size < 0.25 * size
+        segments.append(
+            replace(stray, size=size, kinds=np.eye(len(Kind))[Kind.POINT]) if is_dot else stray
+        )
+    return segments if len(segments) > 1 else [whole(ink, found[0])]
+
+
+def _distances(ink: Ink, segment: Segment) -> tuple[tuple[slice, slice], Array]:
+    """The part of the ink round a mark, and each pixel's distance from the network's ink."""
+    left, top, right, bottom = (
+        np.clip(np.rint(segment.box), 0, ink.shape[::-1] * 2).astype(int).tolist()
+    )
+    reach = round(0.4 * segment.size)
+    x, y = max(left - reach, 0), max(top - reach, 0)
+    window = slice(y, bottom + reach), slice(x, right + reach)
+    paper = np.ones(ink[window].shape, np.uint8)
+    own = paper[top - y : bottom - y, left - x : right - x]
+    if own.size:
+        own[:] = resized_ink(segment, own.shape) < 0.5 * segment.ink.max()
+    return window, cv2.distanceTransform(paper, cv2.DIST_L2, 3)

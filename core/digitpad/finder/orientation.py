@@ -1,0 +1,93 @@
+"""Which way up a page is, and how its lines are tilted."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from digitpad.arrays import Array
+from digitpad.finder.maps import BEST_SIZE, Kind
+from digitpad.finder.segment import LETTERLIKE, Segment
+from digitpad.finder.views import Pyramid, View
+
+_FEWEST_MARKS = 3  # one or two alone may be anything
+_PLAINLY_UPRIGHT = 0.72
+_SAMPLE = 4.5  # digit heights to each side of the place that is tried
+_ADVANTAGE = 1.25
+
+_STEEPEST = math.radians(33)
+_NEIGHBOURS = 400
+
+
+def legibility(segments: Sequence[Segment]) -> Array:
+    """For each mark that is no sign, how plainly the network takes it for some one digit."""
+    marks = [each for each in segments if each.presence >= 0.5 and each.kind in LETTERLIKE]
+    return np.array(
+        [each.kinds[Kind.DIGIT] * np.max(each.digits) for each in marks if each.digits is not None]
+    )
+
+
+def best_turn(grey: Array, segments: Sequence[Segment]) -> tuple[int, float]:
+    """The clockwise quarter turns after which the digits read best, and the chance that this is so.
+
+    Digits that lie on their side or head look like no digit. If many do, the busiest part of the
+    page is tried all four ways.
+    """
+    scores = legibility(segments)
+    if len(scores) < _FEWEST_MARKS or scores.mean() >= _PLAINLY_UPRIGHT:
+        return 0, 1.0
+    marks = [each for each in segments if each.presence >= 0.5 and each.kind in LETTERLIKE]
+    marks = marks[:: len(marks) // _NEIGHBOURS + 1]
+    centres, size = (
+        np.array([each.centre for each in marks]),
+        float(np.median([m.size for m in marks])),
+    )
+    crowds = (np.abs(centres[:, None] - centres).max(axis=2) < _SAMPLE * size).sum(axis=1)
+    left, top = np.maximum(centres[crowds.argmax()] - (_SAMPLE + 0.7) * size, 0).astype(int)
+    side = math.ceil((2 * _SAMPLE + 1.4) * size)
+    merits = []
+    for quarters in range(4):
+        part = np.ascontiguousarray(np.rot90(grey[top : top + side, left : left + side], -quarters))
+        view = View(Pyramid(part), (0, 0, part.shape[1], part.shape[0]), BEST_SIZE / size)
+        merits.append(float((legibility(view.segments) ** 2).sum()) + 1)
+    best = int(np.argmax(merits))
+    if merits[best] < _ADVANTAGE * merits[0] + 1:
+        return 0, 1.0 if best == 0 else 0.5
+    return best, 1.0 if merits[best] > _ADVANTAGE * sorted(merits)[-2] else 0.5
+
+
+def with_tilt(segments: Sequence[Segment], angle: float | None = None) -> list[Segment]:
+    """Give every mark the page's tilt: that of its table if it has one, else of its lines."""
+    if angle is None:
+        angle = _line_angle(
+            [each for each in segments if each.presence >= 0.5 and each.kind in LETTERLIKE]
+        )
+    return [replace(each, tilt=angle) for each in segments] if angle else list(segments)
+
+
+def _line_angle(digits: Sequence[Segment]) -> float:
+    """The median direction from a digit to the next few on its line (as in the docstrum method).
+
+    The answer is shrunk by its standard error, since digits wander about their line.
+    """
+    if len(digits) < 3:
+        return 0.0
+    centres, sizes = (
+        np.array([each.centre for each in digits]),
+        np.array([each.size for each in digits]),
+    )
+    some = slice(None, None, len(digits) // _NEIGHBOURS + 1)
+    steps = (centres - centres[some, None]) / sizes[some, None, None]
+    angles, lengths = np.arctan2(steps[..., 1], steps[..., 0]), np.hypot(*steps.transpose(2, 0, 1))
+    ahead = np.where((np.abs(angles) < _STEEPEST) & (lengths > 0.2), lengths, np.inf)
+    has_next = ahead.min(axis=1) < 2.5
+    if np.count_nonzero(has_next) < 2:
+        return 0.0
+    rough = float(np.median(angles[has_next, ahead[has_next].argmin(axis=1)]))
+    on_line = (np.abs(lengths * np.sin(angles - rough)) < 0.5) & (ahead < 6)
+    if not on_line.any():
+        return 0.0
+    angle = float(np.average(angles[on_line], weights=lengths[on_line] ** 2))
+    error = 0.2 / float(lengths[on_line].max()) / math.sqrt(len(digits) / 2)
+    return angle * angle**2 / (angle**2 + error**2)

@@ -1,0 +1,104 @@
+"""One mark as the finder hands it on: its own ink, its place, and what is known about it."""
+
+import math
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from digitpad.arrays import Array, Ink
+from digitpad.finder.maps import Kind
+from digitpad.ink.strokes import Box
+
+LETTERLIKE = (Kind.DIGIT, Kind.OTHER)
+"""The kinds of mark that the neighbours read."""
+
+
+_MILD_TILT = 0.08  # radians
+
+
+class Evidence(NamedTuple):
+    """How clearly the network saw a mark. `finder.presence` turns this into a chance."""
+
+    peak: float = 1.0
+    """The height of its peak in the heat map, 0 to 1."""
+    mass: float = 1.0
+    """The volume under that peak, over a perfect one's."""
+    solidity: float = 1.0
+    """The mean chance of ink in its inked cells."""
+    area: float = 0.15
+    """Its ink, in squares of the digits' height."""
+    spread: float = 0.0
+    """How far from the peak its ink's offsets point on average, in digit heights."""
+    rival: float = 0.0
+    """The height of the highest other peak within it."""
+    contrast: float = 1.0
+    """How much of the paper's light its ink takes, 0 to 1."""
+
+
+@dataclass(frozen=True, eq=False)
+class Segment:
+    """Places and sizes are in the picture's pixels."""
+
+    box: Box
+    centre: tuple[float, float]
+    size: float
+    """The height of the digits on its line."""
+    ink: Ink = field(repr=False)
+    """What lies in `box`, at the resolution at which it was found."""
+    kinds: Array = field(default_factory=lambda: np.eye(len(Kind))[Kind.DIGIT], repr=False)
+    """The chance of each `Kind`."""
+    digits: Array | None = field(default=None, repr=False)
+    """The network's own chance for each digit."""
+    evidence: Evidence = field(default_factory=Evidence)
+    tilt: float = 0.0
+    """Radians by which its line falls to the right."""
+    presence: float = 1.0
+    """The chance that it is a mark at all, and not dirt, a rule or part of another mark."""
+
+    @cached_property
+    def kind(self) -> Kind:
+        """Digits and other handwriting count together, since both go to the neighbours."""
+        chances = self.kinds[: Kind.FRAGMENT].copy()
+        chances[Kind.DIGIT if chances[Kind.DIGIT] > chances[Kind.OTHER] else Kind.OTHER] = (
+            self.letterlike
+        )
+        return Kind(int(chances.argmax()))
+
+    @property
+    def letterlike(self) -> float:
+        return float(self.kinds[Kind.DIGIT] + self.kinds[Kind.OTHER])
+
+    def placed(self, x: float, y: float, scale: float = 1.0) -> "Segment":
+        """The same mark, if its pixels are `scale` times as large and begin at (x, y)."""
+        left, top, right, bottom = (edge * scale for edge in self.box)
+        return replace(
+            self,
+            box=(x + left, y + top, x + right, y + bottom),
+            centre=(x + self.centre[0] * scale, y + self.centre[1] * scale),
+            size=self.size * scale,
+        )
+
+
+def resized_ink(segment: Segment, shape: tuple[int, ...]) -> Ink:
+    ink: Ink = np.asarray(cv2.resize(segment.ink, shape[::-1], interpolation=cv2.INTER_LINEAR))
+    return ink
+
+
+def upright_ink(segment: Segment) -> Ink:
+    """A mark's ink with its line's tilt taken out, as far as the normaliser would mind it."""
+    angle = math.copysign(
+        min(max(2 * (abs(segment.tilt) - _MILD_TILT), 0), abs(segment.tilt)), segment.tilt
+    )
+    if not angle:
+        return segment.ink
+    height, width = segment.ink.shape
+    zoom = 1.5 if height < 60 else 1.0  # interpolation would blur a small mark
+    side = math.ceil(zoom * math.hypot(height, width)) + 2
+    matrix = cv2.getRotationMatrix2D((width / 2, height / 2), math.degrees(angle), zoom)
+    matrix[:, 2] += (side - width) / 2, (side - height) / 2
+    turned: Array = cv2.warpAffine(segment.ink, matrix, (side, side))
+    left, top, width, height = cv2.boundingRect(turned)
+    return turned[top : top + height, left : left + width]

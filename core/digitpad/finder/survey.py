@@ -1,0 +1,223 @@
+"""Find the marks of a picture of any size, coarse to fine.
+
+A few small views of the whole picture say where writing is and how large. Only those places are
+then viewed again, at the scale that the network reads best.
+"""
+
+import math
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from digitpad.arrays import Array
+from digitpad.errors import InputError
+from digitpad.finder.maps import BEST_SIZE
+from digitpad.finder.presence import without_ghosts
+from digitpad.finder.segment import LETTERLIKE, Segment
+from digitpad.finder.views import Pyramid, View
+from digitpad.ink.strokes import Box
+
+GOOD_SIZES = (21.0, 44.0)
+"""Digits of these heights in a view need no other view."""
+SMALLEST_DIGIT = 6.0
+"""In the picture's own pixels."""
+
+_FIRST_SIDE = 56  # the first view's height; a digit that fills it can still be measured
+_NOTICED = 0.42  # at this scale 12-pixel digits are 5 high, which is enough to be noticed
+_SURVEY_PIXELS = 450_000
+_SURVEY_STEP = 4.5
+_TILE = 1024  # a view's longest side, which bounds the memory that the network needs
+_MOST_PIXELS = 40_000_000  # in all views together; a page of 10,000 digits takes 12 million
+_ROUNDS = 3
+_CONTEXT = 1.0  # digit heights of paper round the writing
+_FAINTEST = 0.01
+
+
+class Survey:
+    def __init__(self, grey: Array) -> None:
+        self._picture = Pyramid(grey)
+        self._whole = 0.0, 0.0, float(grey.shape[1]), float(grey.shape[0])
+        self._views: list[View] = []
+        self._pixels = 0.0
+        scales = _survey_scales(*grey.shape)
+        for scale in scales:
+            self._look(self._whole, scale)
+        if scales[-1] < _NOTICED and not any(len(view.areas.sizes) for view in self._views):
+            for box in _specks(self._picture, grey):
+                self._look(box, 1.0)
+
+    def _look_closer(self) -> bool:
+        """View again the writing that no view shows at a good size. False if there is none."""
+        boxes = np.vstack([view.areas.boxes for view in self._views])
+        sizes = np.concatenate([view.areas.sizes for view in self._views])
+        wanted = (sizes >= SMALLEST_DIGIT) & ~self._served(boxes, sizes)
+        boxes, sizes = boxes[wanted], sizes[wanted]
+        while len(sizes):
+            # The size that most of the writing has, and all that a view for it serves.
+            order = np.argsort(sizes)
+            weights = np.cumsum(((boxes[:, 2] - boxes[:, 0]) / sizes)[order])
+            usual = sizes[order][np.searchsorted(weights, weights[-1] / 2)]
+            scale = (BEST_SIZE if weights[-1] < 40 else 0.88 * BEST_SIZE) / usual
+            alike = _is_good(sizes * scale)
+            for box in _regions(boxes[alike], usual * _CONTEXT, self._whole):
+                self._look(box, scale)
+            boxes, sizes = boxes[~alike], sizes[~alike]
+        return bool(wanted.any())
+
+    def segments(self) -> list[Segment]:
+        """Each mark once, from the view that shows it best."""
+        for _ in range(_ROUNDS):
+            if not self._look_closer():
+                break
+        candidates, merits = [], []
+        for view in self._views:
+            found = [each for each in view.segments if each.presence > _FAINTEST]
+            if not found:
+                continue
+            boxes, sizes = (
+                np.array([each.box for each in found]),
+                np.array([each.size for each in found]),
+            )
+            seen = sizes * view.scale
+            superseded = ~_is_good(seen) & self._served(boxes, sizes)
+            keep = ~superseded & (seen > 13) & (seen < 70) & self._inside(view, boxes, sizes)
+            candidates += [each for each, kept in zip(found, keep, strict=True) if kept]
+            merits += [(id(view), abs(math.log(each / BEST_SIZE))) for each in seen[keep]]
+        return without_ghosts(_suppress_duplicates(candidates, merits))
+
+    def _look(self, box: Box, scale: float) -> None:
+        cost = (box[2] - box[0]) * (box[3] - box[1]) * scale**2
+        if self._pixels + cost > _MOST_PIXELS:
+            raise InputError("the picture is past the limit of about 30,000 digits; crop it")
+        self._pixels += cost
+        self._views += (View(self._picture, tile, scale) for tile in _tiles(box, scale))
+
+    def _served(self, boxes: Array, sizes: Array) -> Array:
+        """Whether some view shows each box's corners, with digits of these sizes, well."""
+        corners = boxes[:, [0, 1, 2, 1, 0, 3, 2, 3]].reshape(-1, 4, 2).clip(0, self._whole[2:])
+        shown = np.zeros((len(boxes), 4), bool)
+        for view in self._views:
+            good = np.flatnonzero(_is_good(sizes * view.scale))
+            slack = 0.3 * sizes[good, None, None]
+            within = (corners[good] >= view.box[:2] - slack) & (
+                corners[good] <= view.box[2:] + slack
+            )
+            shown[good] |= within.all(axis=2)
+        return np.asarray(shown.all(axis=1))
+
+    def _inside(self, view: View, boxes: Array, sizes: Array) -> Array:
+        """Which marks stand clear of those edges of the view that are not the picture's."""
+        is_cut = np.abs(np.subtract(view.box, self._whole)) > 1
+        room = (boxes - view.box) * (1, 1, -1, -1)
+        return ~np.asarray((is_cut & (room < 0.12 * sizes[:, None])).any(axis=1))
+
+
+def _is_good(sizes: Array) -> Array:
+    return (sizes >= GOOD_SIZES[0]) & (sizes <= GOOD_SIZES[1])
+
+
+def _survey_scales(height: int, width: int) -> list[float]:
+    side = min(height, 1.5 * width)
+    first = 1.0 if 0.75 * _FIRST_SIDE <= side <= 64 else min(_FIRST_SIDE / side, 5.0)
+    first = min(first, math.sqrt(4 * _SURVEY_PIXELS / (height * width)))
+    last = min(_NOTICED, math.sqrt(_SURVEY_PIXELS / (height * width)))
+    if last < 1.15 * first:
+        return [first]
+    steps = math.ceil(math.log(last / first, _SURVEY_STEP))
+    scales: list[float] = np.geomspace(first, last, steps + 1).tolist()
+    return scales
+
+
+def _specks(picture: Pyramid, grey: Array) -> list[Box]:
+    """On a large picture that seems blank, the few places where anything stands out."""
+    cell = 32
+    kernel = np.ones((cell, cell), np.uint8)
+    contrast = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, kernel)[
+        cell // 2 :: cell, cell // 2 :: cell
+    ]
+    rows, columns = np.nonzero(contrast > 2 * np.median(contrast if contrast.size else 0) + 30)
+    if not 0 < len(rows) <= 400:
+        return []
+    boxes = np.column_stack([columns, rows, columns + 1, rows + 1]) * float(cell)
+    return _regions(boxes, cell, (0, 0, picture.width, picture.height))
+
+
+def _regions(boxes: Array, margin: float, whole: Box) -> list[Box]:
+    """A few boxes that hold all these with their margins. Boxes that overlap are merged."""
+    padded = (boxes + np.repeat([-margin, margin], 2)).clip(0, whole[2:] * 2)
+    while len(padded) > 1:
+        cells = np.floor(padded / margin).astype(int)
+        covered = np.zeros(cells[:, :1:-1].max(axis=0) + 1, np.uint8)
+        for left, top, right, bottom in cells.tolist():
+            covered[top : bottom + 1, left : right + 1] = 1
+        count, labels = cv2.connectedComponents(covered, connectivity=4)
+        if count - 1 == len(padded):
+            break
+        groups = labels[cells[:, 1], cells[:, 0]]
+        padded = np.array([_union(padded[groups == group]) for group in range(1, count)])
+    # Each view has a cost of its own, so one of everything may be the cheaper.
+    all_of_it = _union(padded)
+    areas = np.prod(padded[:, 2:] - padded[:, :2], axis=1) + 3 * margin**2
+    regions = padded if areas.sum() < np.prod(all_of_it[2:] - all_of_it[:2]) else all_of_it[None]
+    return [(left, top, right, bottom) for left, top, right, bottom in regions.tolist()]
+
+
+def _union(boxes: Array) -> Array:
+    return np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
+
+
+def _tiles(box: Box, scale: float) -> Iterator[Box]:
+    """Tiles overlap by more than a digit's size, so each mark is whole in one of them."""
+    overlap = 2.5 * BEST_SIZE / scale
+
+    def spans(low: float, high: float) -> list[tuple[float, float]]:
+        count = max(math.ceil((high - low - overlap) / (_TILE / scale - overlap)), 1)
+        step = (high - low - overlap) / count
+        return [(low + n * step, min(low + (n + 1) * step + overlap, high)) for n in range(count)]
+
+    for top, bottom in spans(box[1], box[3]):
+        for left, right in spans(box[0], box[2]):
+            yield left, top, right, bottom
+
+
+def _suppress_duplicates(
+    candidates: list[Segment], merits: list[tuple[int, float]]
+) -> list[Segment]:
+    """Non-maximum suppression between views. Within one view, marks may overlap."""
+    views = np.array([view for view, _ in merits])
+    if len(set(views.tolist())) < 2:
+        return candidates
+    boxes = np.array([each.box for each in candidates])
+    sizes = np.array([each.size for each in candidates])
+    letterlike = np.array([each.kind in LETTERLIKE for each in candidates])
+    areas = np.prod(boxes[:, 2:] - boxes[:, :2], axis=1)
+    scores = np.array(
+        [
+            each.presence * (0.9 + 0.1 * each.kinds.max()) - 0.1 * off
+            for each, (_, off) in zip(candidates, merits, strict=True)
+        ]
+    )
+    alive = np.ones(len(candidates), bool)
+    by_top = np.argsort(boxes[:, 1])
+    tops, tallest = boxes[by_top, 1], (boxes[:, 3] - boxes[:, 1]).max()
+    for best in np.argsort(-scores).tolist():
+        if not alive[best]:
+            continue
+        near = by_top[slice(*np.searchsorted(tops, (boxes[best, 1] - tallest, boxes[best, 3])))]
+        extent = np.minimum(boxes[near, 2:], boxes[best, 2:]) - np.maximum(
+            boxes[near, :2], boxes[best, :2]
+        )
+        shared = extent.clip(0).prod(axis=1)
+        # A point may lie in its neighbour's box; a mark of another size may not.
+        alike = (np.abs(np.log(sizes[near] / sizes[best])) < 0.6) & (
+            letterlike[near] != letterlike[best]
+        )
+        same = np.where(
+            alike,
+            shared > 0.3 * np.maximum(areas[near], areas[best]),
+            shared > 0.5 * np.minimum(areas[near], areas[best]),
+        )
+        alive[near[same & (views[near] != views[best]) & (scores[near] <= scores[best])]] = False
+        alive[best] = True
+    return [each for each, kept in zip(candidates, alive, strict=True) if kept]

@@ -1,0 +1,202 @@
+"""What the finder makes of any source: its marks and tables, the right way up."""
+
+import math
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from PIL import Image
+
+from digitpad.arrays import Array, Ink
+from digitpad.errors import InputError
+from digitpad.finder.drawn import find_again, find_in_ink, whole
+from digitpad.finder.maps import Kind
+from digitpad.finder.orientation import best_turn, with_tilt
+from digitpad.finder.segment import LETTERLIKE, Segment, upright_ink
+from digitpad.finder.survey import Survey
+from digitpad.ink.decode import reduction
+from digitpad.ink.grey import to_grey
+from digitpad.ink.raster import rasterise
+from digitpad.ink.samples import is_one_piece, lone_ink, sample_or_image
+from digitpad.ink.sources import Source, to_pixels
+from digitpad.ink.strokes import Box, Drawing
+from digitpad.tables import Grid, find_grids
+
+
+@dataclass(frozen=True, eq=False)
+class Writing:
+    """Where a picture's marks are. It does not depend on k, the metric or what was taught."""
+
+    size: tuple[int, int]
+    """The upright picture's width and height."""
+    segments: tuple[Segment, ...]
+    """Every candidate, with its `presence`."""
+    grids: tuple[Grid, ...] = ()
+    turned: int = 0
+    """Degrees by which the picture was turned clockwise to stand upright."""
+    upright: float = 1.0
+    """The chance that it now does."""
+    ink: Ink | None = field(default=None, repr=False)
+    """All of the source, if that was a drawing or a sample and so had no paper."""
+
+    @property
+    def marks(self) -> list[Segment]:
+        return [each for each in self.segments if each.presence >= 0.5]
+
+
+@dataclass(frozen=True, eq=False)
+class OpenedPicture(Drawing):
+    """A picture's writing on the pad. Until it is drawn on, it reads as its file does."""
+
+    writing: Writing | None = None
+    """In the backdrop's pixels."""
+
+
+def find_writing(
+    source: "Source | Writing",
+    region: Box | None = None,
+    turn: int | None = None,
+    earlier: Writing | None = None,
+) -> Writing:
+    """Find the marks and tables of a picture, a drawing or a file's first page.
+
+    Parameters
+    ----------
+    region : left, top, right and bottom of the part to keep, in fractions of the upright picture
+    turn : degrees to turn the picture clockwise; by default its writing decides
+    earlier : the result for this drawing a moment ago, so that only what has changed is looked at
+    """
+    if known := _known(source):
+        writing = known
+    elif isinstance(opened := _opened(source), np.ndarray):
+        writing = _in_ink(_turned(opened, _quarters(turn)), earlier)
+        writing = replace(writing, turned=90 * _quarters(turn))
+    else:
+        writing = _on_paper(*opened, turn, with_grids=True)
+    return writing if region is None else _within(writing, region)
+
+
+def find_one(source: "Source | Writing") -> Writing:
+    """As `find_writing` for a picture of one digit, which spares some of the work."""
+    if known := _known(source):
+        return known
+    opened = _opened(source)
+    if not isinstance(opened, np.ndarray):
+        return _on_paper(*opened, None, with_grids=False)
+    if is_one_piece(opened):
+        return Writing(opened.shape[::-1], (whole(opened),) if opened.any() else (), ink=opened)
+    return _in_ink(opened)
+
+
+def main_mark(writing: Writing) -> Segment | None:
+    """The mark that a picture of one digit is of: large, clear and near the middle."""
+    width, height = writing.size
+
+    def merit(segment: Segment) -> float:
+        left, top, right, bottom = segment.box
+        x, y = segment.centre
+        off_middle = ((x - width / 2) / width) ** 2 + ((y - height / 2) / height) ** 2
+        extent = max(bottom - top, 0.5 * (right - left)) * (0.2 + segment.letterlike)
+        return math.sqrt(segment.presence) * extent * math.exp(-9 * off_middle)
+
+    likely = [
+        each
+        for each in writing.segments
+        if each.presence >= (0.2 if each.kind in LETTERLIKE else 0.5)
+    ]
+    # A lone point on wide paper is a speck.
+    likely = [
+        each for each in likely if each.kind != Kind.POINT or each.size > 0.3 * min(writing.size)
+    ]
+    return max(likely, key=merit, default=None)
+
+
+def to_ink(source: "Source | Writing") -> Ink:
+    """The ink of the one digit in a source; all zeros if it is blank."""
+    if not (writing := _known(source)):
+        if isinstance(opened := _opened(source), np.ndarray):
+            return opened
+        writing = _on_paper(*opened, None, with_grids=False)
+    if writing.ink is not None:
+        return writing.ink
+    main = main_mark(writing)
+    return upright_ink(main) if main else np.zeros((1, 1), np.uint8)
+
+
+def _known(source: "Source | Writing") -> Writing | None:
+    if isinstance(source, OpenedPicture) and not source.strokes:
+        return source.writing
+    return source if isinstance(source, Writing) else None
+
+
+def _opened(source: "Source | Writing") -> Ink | tuple[Array, float]:
+    """Ink, or grey pixels and how many of the picture's own pixels each of them is wide."""
+    assert not isinstance(source, Writing)
+    if isinstance(source, Drawing):
+        return rasterise(source)
+    pixels = to_pixels(source)
+    image = sample_or_image(pixels)
+    if not isinstance(image, Image.Image):
+        return image
+    if (ink := lone_ink(grey := to_grey(image))) is not None:
+        return ink
+    return grey, reduction(pixels) if isinstance(pixels, Image.Image) else 1.0
+
+
+def _in_ink(ink: Ink, earlier: Writing | None = None) -> Writing:
+    if earlier and earlier.ink is not None and earlier.ink.shape == ink.shape:
+        segments = find_again(ink, earlier.ink, earlier.segments)
+    else:
+        segments = find_in_ink(ink)
+    return Writing((ink.shape[1], ink.shape[0]), tuple(segments), ink=ink)
+
+
+def _quarters(turn: int | None) -> int:
+    if (turn or 0) % 90:
+        raise InputError(f"a picture turns by 0, 90, 180 or 270 degrees, not {turn}")
+    return (turn or 0) // 90 % 4
+
+
+def _on_paper(grey: Array, scale: float, turn: int | None, with_grids: bool) -> Writing:
+    quarters, upright = _quarters(turn), 1.0
+    segments = Survey(grey := _turned(grey, quarters)).segments()
+    if turn is None:
+        quarters, upright = best_turn(grey, segments)
+        if quarters:
+            segments = Survey(grey := _turned(grey, quarters)).segments()
+    grids = find_grids(grey) if with_grids else []
+    segments = with_tilt(segments, math.radians(grids[0].angle) if grids else None)
+    return Writing(
+        size=(round(grey.shape[1] * scale), round(grey.shape[0] * scale)),
+        segments=tuple(segments if scale == 1 else (each.placed(0, 0, scale) for each in segments)),
+        grids=tuple(replace(grid, corners=grid.corners * scale) for grid in grids),
+        turned=90 * quarters,
+        upright=upright,
+    )
+
+
+def _turned(pixels: Array, quarters: int) -> Array:
+    return np.ascontiguousarray(np.rot90(pixels, -quarters))
+
+
+def _within(writing: Writing, region: Box) -> Writing:
+    """The marks whose middles lie in the region, and the rows and columns of cells that do."""
+    left, top, right, bottom = region
+    if not (0 <= left < right <= 1 and 0 <= top < bottom <= 1):
+        raise InputError(
+            "a region is left, top, right and bottom, as fractions of the page from 0 to 1"
+        )
+    low, high = np.reshape(region, (2, 2)) * writing.size
+
+    def inside(points: Array) -> Array:
+        within: Array = ((points >= low) & (points <= high)).all(axis=-1)
+        return within
+
+    grids = []
+    for grid in writing.grids:
+        rows, columns = np.nonzero(inside((grid.corners[:-1, :-1] + grid.corners[1:, 1:]) / 2))
+        if len(rows) > 1:
+            (r0, c0), (r1, c1) = (rows.min(), columns.min()), (rows.max() + 1, columns.max() + 1)
+            anchors = np.maximum(grid.anchors[r0:r1, c0:c1] - (r0, c0), 0)
+            grids.append(Grid(grid.corners[r0 : r1 + 1, c0 : c1 + 1], anchors))
+    segments = tuple(each for each in writing.segments if inside(np.array(each.centre)))
+    return replace(writing, segments=segments, grids=tuple(grids), ink=None)

@@ -1,0 +1,98 @@
+"""Pictures that are ink already, such as MNIST's: there is no paper to take away."""
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from digitpad.arrays import INK_EDGE, SIDE, Array, Ink
+from digitpad.ink.pixels import plain_array, plain_image
+
+_SMALL = 64
+_LARGEST_CLEAN = 4_000_000
+_WIDEST_DIGIT = 1.15  # times its height
+_FAINTEST = 48
+_SOLID = 230
+_PALEST_LINE = 140
+
+
+def sample_or_image(pixels: Image.Image | Array) -> Ink | Image.Image:
+    """The ink of a bitmap or a small, clean sample. Anything else as an image in mode L or RGB."""
+    if isinstance(pixels, Image.Image) and pixels.mode == "1" and pixels.size == (SIDE, SIDE):
+        pixels = np.asarray(pixels)
+    if not isinstance(pixels, Image.Image):
+        array = plain_array(pixels)
+        if array.shape == (SIDE, SIDE) and np.asarray(pixels).dtype == bool:
+            return _bitmap_ink(array)
+        if array.ndim == 2 and (ink := _sample_ink(array)) is not None:
+            return ink
+        pixels = Image.fromarray(array)
+    image = plain_image(pixels)
+    if max(image.size) <= _SMALL:
+        array = np.asarray(image)
+        grey = array if array.ndim == 2 else array[..., 0]
+        if (array.T == grey.T).all() and (ink := _sample_ink(grey)) is not None:
+            return ink
+    return image
+
+
+def _bitmap_ink(bits: Array) -> Ink:
+    """Set bits are the ink, unless they plainly are the paper round it."""
+    count = np.count_nonzero(bits)
+    on_border = count - np.count_nonzero(bits[1:-1, 1:-1])
+    return ~bits if bits.size / 2 < count < bits.size and on_border > 2 * SIDE + 8 else bits
+
+
+def _sample_ink(grey: Array) -> Ink | None:
+    """None unless it is small, on perfectly even paper, and has no frame."""
+    if max(grey.shape) > _SMALL or (ink := _on_even_paper(grey, 3)) is None:
+        return None
+    inked = (ink >= INK_EDGE).view(np.uint8)
+    rows, columns = inked.sum(1, np.uint8).tolist(), inked.sum(0, np.uint8).tolist()
+    ruled = max(rows) > 0.8 * len(columns) or max(columns) > 0.8 * len(rows)
+    return None if ruled or _has_edge_mark(rows) or _has_edge_mark(columns) else ink
+
+
+def lone_ink(grey: Array) -> Ink | None:
+    """The ink of a picture that holds one narrow piece of it on perfectly even paper, or None.
+
+    That is a digit drawn on a screen, or cut out of a scan. A frame is left to the finder.
+    """
+    if (
+        grey.size > _LARGEST_CLEAN
+        or (ink := _on_even_paper(grey, 7)) is None
+        or not is_one_piece(ink)
+    ):
+        return None
+    left, top, width, height = cv2.boundingRect(ink)
+    inked = ink[top : top + height, left : left + width] >= INK_EDGE
+    across, down = (np.count_nonzero(inked.mean(axis) > 0.9) for axis in (1, 0))
+    is_speck = height < max(8, 0.01 * len(ink))
+    return None if is_speck or (across and down) or height == len(ink) > 8 * width else ink
+
+
+def is_one_piece(ink: Ink) -> bool:
+    """Whether it is all joined, and no wider than one digit."""
+    left, top, width, height = cv2.boundingRect(ink)
+    inked = (ink[top : top + height, left : left + width] >= INK_EDGE).view(np.uint8)
+    return width <= _WIDEST_DIGIT * height and (not width or cv2.connectedComponents(inked)[0] <= 2)
+
+
+def _on_even_paper(grey: Array, reach: int) -> Ink | None:
+    paper = int(grey[0, 0])
+    low, high = int(grey.min()), int(grey.max())
+    if paper not in (low, high) or high - low < _FAINTEST:
+        return None
+    depth = grey - np.uint8(low) if paper == low else np.uint8(high) - grey
+    if np.count_nonzero(depth) > 0.6 * depth.size:
+        return None
+    ink: Ink = depth if high - low > 250 else (depth * (255.4 / (high - low))).astype(np.uint8)
+    if np.count_nonzero(ink > _SOLID) < 0.3 * np.count_nonzero(ink >= INK_EDGE):
+        # A fine or fading line would break where it is pale, so it is scaled by the ink nearby.
+        nearby = cv2.dilate(ink, np.ones((reach, reach), np.uint8))
+        ink = (ink * (255 / np.maximum(nearby, _PALEST_LINE))).astype(np.uint8)
+    return ink
+
+
+def _has_edge_mark(counts: list[int]) -> bool:
+    """Whether ink at the border is parted from the rest by an empty row or column."""
+    return bool(counts[0] or counts[-1]) and 0 in np.trim_zeros(counts)

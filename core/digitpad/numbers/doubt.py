@@ -1,0 +1,82 @@
+"""How far to trust a mark on paper: the neighbours' confidence, and the finder's doubts."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from digitpad.arrays import Array
+from digitpad.calibration import chance, log_odds
+from digitpad.finder.maps import Kind
+from digitpad.finder.segment import Segment
+from digitpad.numbers.reading import UNKNOWN
+from digitpad.prediction import Prediction
+
+SURE_FROM = 0.95
+"""The confidence from which a number goes unflagged."""
+
+SIGNS = {Kind.POINT: ".", Kind.COMMA: ",", Kind.MINUS: "-", Kind.SLASH: "/", Kind.COLON: ":"}
+
+_BUILT_IN = ("mnist", "strokes", "font")
+_POSSIBLE = re.compile(
+    r"""-?( 0+ ([.,]0+)?                                 # 12 and 12.5
+          | 0{1,3} (?P<thousands>[.,])000 ((?P=thousands)000)* ((?!(?P=thousands))[.,]0+)?
+          | 0+([.,]0+)? ([/:-] 0+([.,]0+)?)+             # 9/10, 12:30 and 555-0100
+          | 00? \. 00? \. (00|0000)                      # a date
+        ) ([.,]?-+)?                                     # a dash that closes an amount
+    """,
+    re.VERBOSE,
+)
+
+
+def digit_evidence(segments: Sequence[Segment], predictions: Sequence[Prediction]) -> Array:
+    """A row for each mark that the neighbours have read."""
+    rows = []
+    for segment, prediction in zip(segments, predictions, strict=True):
+        is_digit, agreement = segment.letterlike, prediction.confidence
+        # The network knows nothing of the user's samples, so it is not asked about those.
+        if segment.digits is not None and prediction.digit and is_built_in(prediction):
+            is_digit, agreement = segment.kinds[Kind.DIGIT], segment.digits[int(prediction.digit)]
+        vote = min(prediction.confidence / max(1 - prediction.strangeness, 1e-6), 1.0)
+        chances = vote, 1 - prediction.strangeness, agreement, is_digit, segment.presence
+        rows.append((*chances, segment.evidence.rival, min(segment.evidence.spread, 0.3)))
+    values = np.array(rows).reshape(-1, 7)
+    return np.column_stack([np.ones(len(values)), log_odds(values[:, :5]), values[:, 5:]])
+
+
+def digit_confidences(
+    segments: Sequence[Segment], predictions: Sequence[Prediction]
+) -> list[float]:
+    chances: list[float] = chance(digit_evidence(segments, predictions), "finder", "right").tolist()
+    return chances
+
+
+def sign_confidence(segment: Segment) -> float:
+    """A point taken for a comma is no error."""
+    alike = [Kind.POINT, Kind.COMMA] if segment.kind in (Kind.POINT, Kind.COMMA) else [segment.kind]
+    return segment.presence * float(
+        segment.kinds[alike].sum() / segment.kinds[: Kind.FRAGMENT].sum()
+    )
+
+
+def text_of(prediction: Prediction, segment: Segment) -> str:
+    """The vote's winner, unless both the neighbours and the finder find the mark strange."""
+    odds = (
+        prediction.strangeness * segment.kinds[Kind.OTHER],
+        (1 - prediction.strangeness) * segment.kinds[Kind.DIGIT],
+    )
+    is_strange = prediction.strangeness >= 0.1 and odds[0] >= odds[1]
+    if not is_built_in(prediction):
+        is_strange = prediction.strangeness >= 0.5
+    return UNKNOWN if is_strange or prediction.digit is None else prediction.digit
+
+
+def is_possible(form: str) -> bool:
+    """Whether people write such a number. In `form`, each digit or taught symbol is a 0."""
+    return _POSSIBLE.fullmatch(form) is not None
+
+
+def is_built_in(prediction: Prediction) -> bool:
+    voters = (each for each in prediction.neighbours if each.label == prediction.digit)
+    nearest = next(voters, None)
+    return nearest is not None and nearest.source in _BUILT_IN

@@ -1,0 +1,100 @@
+"""A run of marks becomes a number: its text, and the chance that this is what was written."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from digitpad.finder.maps import Kind
+from digitpad.finder.segment import LETTERLIKE, Segment, upright_ink
+from digitpad.ink.strokes import union
+from digitpad.numbers import doubt
+from digitpad.numbers.doubt import SIGNS, SURE_FROM
+from digitpad.numbers.reading import UNKNOWN, Box, Mark, Number
+from digitpad.prediction import Prediction
+
+Predict = Callable[[Sequence[Segment]], list[Prediction]]
+"""Asks the neighbours about each mark."""
+
+_IMPOSSIBLE = 0.3  # the most confidence that a number such as 1.9..90 gets
+_DOTS = (Kind.POINT, Kind.COMMA, Kind.COLON)
+
+
+@dataclass(frozen=True)
+class Vote:
+    prediction: Prediction
+    text: str
+    confidence: float
+
+
+def ask(segments: Sequence[Segment], predict: Predict) -> dict[Segment, Vote]:
+    """For all that may be a digit. A slash may be, since its place decides."""
+    asked = [each for each in segments if each.kind in (*LETTERLIKE, Kind.SLASH)]
+    predictions = predict(asked)
+    confidences = doubt.digit_confidences(asked, predictions)
+    return {
+        segment: Vote(prediction, doubt.text_of(prediction, segment), confidence)
+        for segment, prediction, confidence in zip(asked, predictions, confidences, strict=True)
+    }
+
+
+def whole_box(box: tuple[float, ...], size: tuple[int, int]) -> Box:
+    left, top, right, bottom = box
+    return (
+        max(round(left), 0),
+        max(round(top), 0),
+        min(round(right), size[0]),
+        min(round(bottom), size[1]),
+    )
+
+
+def to_number(
+    run: list[Segment],
+    votes: Mapping[Segment, Vote],
+    faint: Sequence[Segment],
+    size: tuple[int, int],
+) -> Number | None:
+    """None for specks alone. `faint` are the candidates near the run that were not taken.
+
+    A dot after the last digit is where the pen came to rest, and a colon before the first is a
+    label's. Both are left out.
+    """
+    digits = [n for n, segment in enumerate(run) if segment.kind in LETTERLIKE]
+    slashes = [n for n, segment in enumerate(run) if segment.kind == Kind.SLASH]
+    digits += [n for n in slashes if not digits or not digits[0] < n < digits[-1]]
+    last = max(digits, default=-1)
+    marks, form, chances = [], "", []
+    for n, segment in enumerate(run):
+        prediction = None
+        if n in digits:
+            vote = votes[segment]
+            text, prediction = vote.text, vote.prediction
+            confidence = 0.0 if text == UNKNOWN else vote.confidence
+        else:  # what follows the last digit has no value, so it matters only if it is a digit too
+            text = SIGNS[segment.kind]
+            confidence = doubt.sign_confidence(segment) if n < last else 1 - segment.letterlike
+        chances.append(confidence)
+        is_trailing = all(each.kind in _DOTS for each in run[n:])
+        if is_trailing or (n == 0 and segment.kind == Kind.COLON):
+            continue
+        form += "0" if prediction else text
+        box = whole_box(segment.box, size)
+        marks.append(
+            Mark(text, box, 0, upright_ink(segment), prediction, confidence < SURE_FROM, confidence)
+        )
+    if not marks:
+        return None
+    end = run[last].centre[0]
+    chances += [
+        1 - each.presence * (each.letterlike if each.centre[0] > end else 1) for each in faint
+    ]
+    confidence = math.prod(chances) * (1 if doubt.is_possible(form) else _IMPOSSIBLE)
+    box = whole_box(union(mark.box for mark in marks), size)
+    number = Number("".join(mark.text for mark in marks), confidence, False, 0, box, tuple(marks))
+    return flagged(number) if confidence < SURE_FROM else number
+
+
+def flagged(number: Number) -> Number:
+    """Its weakest mark is flagged with it, so that there is a place to look."""
+    weakest = min(number.marks, key=lambda mark: mark.confidence)
+    marks = tuple(replace(mark, unsure=True) if mark is weakest else mark for mark in number.marks)
+    return replace(number, unsure=True, marks=marks)

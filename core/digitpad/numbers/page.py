@@ -1,0 +1,226 @@
+"""Read a page: its numbers in order, and its tables cell by cell."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from digitpad.errors import InputError
+from digitpad.finder.segment import LETTERLIKE, Segment
+from digitpad.finder.writing import Writing
+from digitpad.ink.strokes import union
+from digitpad.numbers.doubt import SURE_FROM
+from digitpad.numbers.layout import apart, find_lines, split_numbers
+from digitpad.numbers.marks import Predict, ask, flagged, to_number, whole_box
+from digitpad.numbers.reading import Box, Number, Reading, Table
+from digitpad.numbers.single import as_one_symbol
+from digitpad.tables import Grid, align_columns
+
+_BESIDE = 1.4  # digit heights within which a faint candidate may belong to a number
+
+
+@dataclass
+class _Block:
+    """A line of writing or a table, before the page's order is known."""
+
+    rows: list[list[Number]]
+    top: float
+    table: Table | None = None
+    places: list[list[int]] = field(default_factory=list)
+    """The column of each number in `rows`."""
+
+
+def read_page(writing: Writing, predict: Predict, expect: str | None = None) -> Reading:
+    """`expect` is a regular expression; a number that does not match it, whole, is flagged."""
+    return _PageReader(as_one_symbol(writing, predict), predict, expected(expect)).read()
+
+
+def expected(expect: str | None) -> re.Pattern[str] | None:
+    try:
+        return None if expect is None else re.compile(expect)
+    except re.error as error:
+        raise InputError(f"{expect!r} is no regular expression: {error}") from None
+
+
+class _PageReader:
+    def __init__(self, writing: Writing, predict: Predict, expect: re.Pattern[str] | None) -> None:
+        self._writing, self._expect = writing, expect
+        self._votes = ask(writing.marks, predict)
+        self._missed = False
+
+    def read(self) -> Reading:
+        free, blocks = list(self._writing.segments), []
+        for grid in self._writing.grids:
+            places = grid.cell_of([segment.centre for segment in free]).tolist()
+            cells: dict[tuple[int, int], list[Segment]] = defaultdict(list)
+            for segment, (row, column) in zip(free, places, strict=True):
+                cells[row, column].append(segment)
+            free = cells.pop((-1, -1), [])
+            blocks += self._grid(grid, cells)
+        lines, missed = self._lines(free)
+        self._missed |= missed
+        return self._reading(_in_page_order(self._with_columns(lines), blocks))
+
+    def _lines(
+        self, segments: Sequence[Segment], boxed: bool = False
+    ) -> tuple[list[list[Number]], bool]:
+        """The numbers among these candidates, and whether a digit apart from them may be missed."""
+        marks = [each for each in segments if each.presence >= 0.5]
+        lines = [split_numbers(line, boxed) for line in find_lines(marks)]
+        beside: dict[Segment, list[Segment]] = defaultdict(list)
+        centres, none_missed = np.array([each.centre for each in marks]), 1.0
+        for faint in (each for each in segments if each.presence < 0.5):
+            near = marks[np.linalg.norm(centres - faint.centre, axis=1).argmin()] if marks else None
+            if near and apart(near, faint, near.tilt) < _BESIDE:
+                beside[near].append(faint)
+            else:
+                none_missed *= 1 - faint.presence * faint.letterlike
+        numbers = [
+            [
+                number
+                for run in line
+                if (number := self._number(run, [f for s in run for f in beside[s]]))
+            ]
+            for line in lines
+        ]
+        return [line for line in numbers if line], none_missed < SURE_FROM
+
+    def _number(self, run: list[Segment], faint: Sequence[Segment]) -> Number | None:
+        writing = self._writing
+        number = to_number(run, self._votes, faint, writing.size)
+        if number is None:
+            return None
+        number = replace(number, confidence=number.confidence * writing.upright)
+        unexpected = self._expect and not self._expect.fullmatch(number.text)
+        return flagged(number) if unexpected or number.confidence < SURE_FROM else number
+
+    def _grid(self, grid: Grid, cells: dict[tuple[int, int], list[Segment]]) -> list[_Block]:
+        rows, columns = grid.shape
+        marks = {place: [s for s in found if s.presence >= 0.5] for place, found in cells.items()}
+        if rows == 1 and all(
+            sum(s.kind in LETTERLIKE for s in found) <= 1 for found in marks.values()
+        ):
+            run = [
+                s
+                for _, found in sorted(marks.items())
+                for s in sorted(found, key=lambda s: s.centre)
+            ]
+            faint = [s for found in cells.values() for s in found if s.presence < 0.5]
+            number = self._number(run, faint) if run else None
+            self._missed |= not number and math.prod(1 - s.presence for s in faint) < SURE_FROM
+            return [_Block([[number]], _middle(number.box))] if number else []
+        texts, unsure = (
+            [[""] * columns for _ in range(rows)],
+            [[False] * columns for _ in range(rows)],
+        )
+        block = _Block(
+            [[] for _ in range(rows)],
+            grid.box[1] + grid.cell_height / 2,
+            places=[[] for _ in range(rows)],
+        )
+        for (row, column), found in sorted(cells.items()):
+            lines, missed = self._lines(found, boxed=True)
+            numbers = [number for line in lines for number in line]
+            if missed or len(numbers) > 1:
+                numbers = list(map(flagged, numbers))
+            texts[row][column] = " ".join(number.text for number in numbers)
+            unsure[row][column] = missed or any(number.unsure for number in numbers)
+            block.rows[row] += numbers
+            block.places[row] += [column] * len(numbers)
+        size = self._writing.size
+        boxes = [
+            [whole_box(grid.cell_box(r, c), size) for c in range(columns)] for r in range(rows)
+        ]
+        block.table = Table(whole_box(grid.box, size), texts, unsure, boxes)
+        return [block]
+
+    def _with_columns(self, lines: list[list[Number]]) -> list[_Block]:
+        """Each line is a block, but lines whose numbers stand in columns make one table."""
+        blocks: list[_Block | None] = [_Block([line], _middle(line[0].box)) for line in lines]
+        numbers = [(index, number) for index, line in enumerate(lines) for number in line]
+        boxes, indices = [number.box for _, number in numbers], [index for index, _ in numbers]
+        for found in align_columns(boxes, indices) if len(lines) > 2 else ():
+            cells = {
+                (r, c): numbers[n][1]
+                for n, (r, c) in zip(found.members, found.cells.tolist(), strict=True)
+            }
+            taken = sorted({indices[n] for n in found.members})
+            for index in taken:
+                blocks[index] = None
+            blocks[taken[0]] = _unruled(cells, found.shape)
+        return [block for block in blocks if block]
+
+    def _reading(self, blocks: list[_Block]) -> Reading:
+        tables = sorted((block.table for block in blocks if block.table), key=_area, reverse=True)
+        lines: list[list[Number]] = []
+        for block in blocks:
+            index = next((n for n, table in enumerate(tables) if table is block.table), None)
+            for r, row in enumerate(block.rows):
+                cells = [
+                    None if index is None else (index, r, block.places[r][n])
+                    for n in range(len(row))
+                ]
+                lines += (
+                    [[_placed(*pair, len(lines)) for pair in zip(row, cells, strict=True)]]
+                    if row
+                    else []
+                )
+        numbers = tuple(number for line in lines for number in line)
+        doubts = [number.unsure for number in numbers] + [
+            any(map(any, each.unsure)) for each in tables
+        ]
+        return Reading(
+            text="\n".join(" ".join(number.text for number in line) for line in lines),
+            marks=tuple(mark for number in numbers for mark in number.marks),
+            numbers=numbers,
+            tables=tuple(tables),
+            unsure=self._missed or any(doubts) or (self._expect is not None and not numbers),
+            turned=self._writing.turned,
+            size=self._writing.size,
+        )
+
+
+def _unruled(cells: dict[tuple[int, int], Number], shape: tuple[int, int]) -> _Block:
+    rows, columns = range(shape[0]), range(shape[1])
+    down = [union(n.box for (r, _), n in cells.items() if r == row) for row in rows]
+    across = [union(n.box for (_, c), n in cells.items() if c == column) for column in columns]
+    left, top, right, bottom = map(round, union(down))
+    table = Table(
+        (left, top, right, bottom),
+        [[cells[r, c].text if (r, c) in cells else "" for c in columns] for r in rows],
+        [[(r, c) in cells and cells[r, c].unsure for c in columns] for r in rows],
+        [[(round(x[0]), round(y[1]), round(x[2]), round(y[3])) for x in across] for y in down],
+    )
+    places = [[c for c in columns if (r, c) in cells] for r in rows]
+    return _Block(
+        [[cells[r, c] for c in places[r]] for r in rows],
+        (down[0][1] + down[0][3]) / 2,
+        table,
+        places,
+    )
+
+
+def _in_page_order(lines: list[_Block], others: list[_Block]) -> list[_Block]:
+    """The lines keep their order, which allows for tilt. Each other block goes in by its height."""
+    blocks = list(lines)
+    for block in others:
+        blocks.insert(
+            next((n for n, each in enumerate(blocks) if each.top > block.top), len(blocks)), block
+        )
+    return blocks
+
+
+def _placed(number: Number, cell: tuple[int, int, int] | None, line: int) -> Number:
+    marks = tuple(replace(mark, line=line) for mark in number.marks) if line else number.marks
+    return replace(number, line=line, cell=cell, marks=marks)
+
+
+def _middle(box: Box) -> float:
+    return (box[1] + box[3]) / 2
+
+
+def _area(table: Table) -> int:
+    return (table.box[2] - table.box[0]) * (table.box[3] - table.box[1])
