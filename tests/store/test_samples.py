@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import shutil
 import sqlite3
 import stat
@@ -38,7 +39,8 @@ def test_samples_come_back_oldest_first_from_one_private_file(store, home):
     assert [sample.label for sample in samples] == LABELS
     np.testing.assert_array_equal([sample.bitmap for sample in samples], BITMAPS)
     assert list(home.iterdir()) == [store.path]
-    assert stat.S_IMODE(store.path.stat().st_mode) == 0o600
+    if os.name == "posix":  # on Windows, the permissions of the user's profile keep it private
+        assert stat.S_IMODE(store.path.stat().st_mode) == 0o600
 
 
 def test_the_original_strokes_and_ink_are_kept():
@@ -96,7 +98,8 @@ def test_forgetting_leaves_no_trace_in_the_file(store):
 
 
 def test_labels_and_paths_are_only_text(tmp_path):
-    store = Store(tmp_path / "50% of #1?" / "é.sqlite")
+    folder = "50% of #1" if os.name == "nt" else "50% of #1?"  # Windows forbids ? in a name
+    store = Store(tmp_path / folder / "é.sqlite")
     label = "'); DROP TABLE samples; --"
     store.relabel(store.add("七", BITMAPS[0], writer=" Ada ").id, label)
     assert [(sample.label, sample.writer) for sample in store.samples()] == [(label, "Ada")]
