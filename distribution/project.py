@@ -24,7 +24,12 @@ def run(*command: str | Path, **options: Any) -> str:
     """Return a command's output. If it fails, end the program with what it printed."""
     try:
         done = subprocess.run(
-            command, capture_output=True, encoding="utf-8", errors="replace", **options
+            command,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            **options,
         )
     except FileNotFoundError:
         sys.exit(f"{command[0]} was not found; docs/downloads.md lists what is needed")

@@ -2,6 +2,7 @@
 
 import os
 import platform
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -67,14 +68,16 @@ class Target:
             "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml,winemenubuilder.exe=",
             "LC_ALL": "C.UTF-8",
         }
-        is_new = not (prefix / "system.reg").exists()
-        prefix.mkdir(parents=True, exist_ok=True)
+        ready = prefix / "ready"
+        if not ready.exists():  # Wine cannot finish a prefix that was interrupted
+            shutil.rmtree(prefix, ignore_errors=True)
+            prefix.mkdir(parents=True)
         # Wine's services inherit the first program's output, and a pipe would never close.
         quiet = 'exec "$@" >/dev/null 2>&1'
         run("sh", "-c", quiet, "sh", "wineserver", "--persistent", env=variables)
         try:
-            first = ["winecfg", "-v", "win10"] if is_new else ["wine", "cmd", "/c", "exit"]
-            run("sh", "-c", quiet, "sh", *first, env=variables)
+            run("sh", "-c", quiet, "sh", "wine", "winecfg", "-v", "win10", env=variables)
+            ready.touch()
             yield variables
         finally:
             run("wineserver", "--kill", env=variables)

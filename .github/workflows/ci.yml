@@ -1,0 +1,97 @@
+name: Test and package
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, windows-2025, macos-15, macos-15-intel]
+        python: ["3.11", "3.13"]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: ${{ matrix.python }}
+      - if: runner.os == 'Linux'
+        run: .ci/run
+      - if: runner.os == 'macOS'
+        run: scripts/test
+      - if: runner.os == 'Windows'
+        run: scripts\test
+        shell: cmd
+        env:
+          PYTHON: python
+
+  wheels:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v5
+      - uses: astral-sh/setup-uv@v7
+      - run: scripts/check-wheels
+
+  package:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { system: linux, os: ubuntu-24.04, name: linux-x64 }
+          - { system: windows, os: ubuntu-24.04, name: windows-x64 }
+          - { system: macos, os: macos-15, name: macos-arm64 }
+          - { system: macos, os: macos-15-intel, name: macos-x64 }
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - uses: astral-sh/setup-uv@v7
+      - uses: mamba-org/setup-micromamba@v2
+      - if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update
+          sudo apt-get install --yes --no-install-recommends \
+            wine wine64 nsis debootstrap debian-archive-keyring xvfb libegl1 libgl1 libxkbcommon0
+      - run: scripts/package ${{ matrix.system }}
+      - uses: actions/upload-artifact@v5
+        with:
+          name: ${{ matrix.name }}
+          path: dist/
+          if-no-files-found: error
+      - if: matrix.system == 'linux'
+        run: sudo scripts/try-download linux
+      - if: matrix.system == 'macos'
+        run: scripts/try-download macos
+
+  try-on-windows:
+    needs: package
+    if: ${{ !cancelled() }}
+    runs-on: windows-2025
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - uses: actions/download-artifact@v6
+        with:
+          name: windows-x64
+          path: dist/
+      - run: python -m distribution.trial windows

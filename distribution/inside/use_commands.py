@@ -1,0 +1,24 @@
+"""Run the commands on the files from pictures.py, so that each kernel is compiled."""
+
+from digitpad_app.cli import main
+
+METRICS = "hamming jaccard cosine manhattan euclidean chebyshev minkowski hog deformation"
+COMMANDS = [
+    "--help",
+    "--version",
+    "predict seven.png --show",
+    "read number.jpg number.pdf --csv numbers.csv",
+    "evaluate set",
+    "evaluate set --metric hamming",
+    "evaluate set --train set --raw",
+    "predict seven.png --metric euclidean --smoothing 0",
+    *(f"predict seven.png --train set --metric {name}" for name in METRICS.split()),
+    "teach 4 four.png",
+    "predict four.png",
+]
+
+for command in COMMANDS:
+    try:
+        main(command.split())
+    except SystemExit as end:
+        assert not end.code, command

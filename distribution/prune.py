@@ -1,0 +1,70 @@
+"""Leave out the parts of the wheels that digitpad never loads."""
+
+import re
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+# pyqtgraph imports the last three, and QtSvg draws the icons.
+_QT_MODULES = {"QtCore", "QtGui", "QtWidgets", "QtSvg", "QtOpenGL", "QtOpenGLWidgets", "QtTest"}
+_QT_PLUGINS = re.compile(
+    r"platforms/(lib)?q(windows|cocoa|xcb|wayland|offscreen)|styles/|iconengines/|imageformats/"
+    r"(?!(lib)?qpdf)|platformthemes/|platforminputcontexts/lib(compose|ibus)"
+    r"|wayland-decoration-client/|wayland-shell-integration/libxdg"
+)
+_QT_LIBRARY = re.compile(r"Qt(?:6(\w+)\.(?:dll|so)|(\w+)\.framework)")
+_QT_TOOLS = "assistant designer linguist lrelease lupdate qml* svgtoqml *.exe *.app *.lib"
+_QT_DATA = "doc glue include libexec metatypes qml resources scripts translations typesystems"
+_UNUSED = (
+    "**/tests **/*.pyi **/*.pyx **/*.pxd **/*.h **/*.a **/*.lib cv2/data/*.xml cv2/*ffmpeg*.dll "
+    "pyqtgraph/examples PySide6/opengl32sw.dll PySide6/*pyside6qml*"
+)
+
+
+def prune(site_packages: Path) -> None:
+    for pattern in _UNUSED.split():
+        _remove(site_packages.glob(pattern))
+    _prune_qt(site_packages / "PySide6")
+
+
+def _prune_qt(pyside: Path) -> None:
+    qt = pyside / "Qt" if (pyside / "Qt").is_dir() else pyside
+    for pattern in _QT_TOOLS.split():
+        _remove(pyside.glob(pattern))
+    _remove(folder / name for folder in (pyside, qt) for name in _QT_DATA.split())
+    modules = [path for path in pyside.glob("Qt*") if path.suffix in (".so", ".pyd")]
+    _remove(path for path in modules if path.name.partition(".")[0] not in _QT_MODULES)
+    plugins = list(qt.glob("plugins/*/*"))
+    _remove(path for path in plugins if not _QT_PLUGINS.match(f"{path.parent.name}/{path.name}"))
+    libraries = {
+        name: path
+        for path in (*qt.iterdir(), *qt.glob("lib/*"))
+        for name in _libraries_named_in(path.name)
+    }
+    needed = _linked([path for path in modules + plugins if path.exists()], libraries)
+    _remove(path for name, path in libraries.items() if name not in needed)
+
+
+def _linked(binaries: list[Path], libraries: dict[str, Path]) -> set[str]:
+    """The transitive closure. ELF, PE and Mach-O files all spell out the libraries they link."""
+    needed: set[str] = set()
+    while binaries:
+        binary = binaries.pop()
+        if binary.is_dir():
+            binary = binary / "Versions/A" / binary.stem
+        found = _libraries_named_in(binary.read_text("latin-1")) & libraries.keys() - needed
+        needed |= found
+        binaries += [libraries[name] for name in found]
+    return needed
+
+
+def _libraries_named_in(text: str) -> set[str]:
+    return {"".join(groups) for groups in _QT_LIBRARY.findall(text)}
+
+
+def _remove(paths: Iterable[Path]) -> None:
+    for path in list(paths):
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink(missing_ok=True)
