@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from PIL import Image, ImageDraw, ImageFont
 
 from support.handwriting import number_strokes
 
@@ -213,3 +214,29 @@ def random_table(seed):
         blur=rng.uniform(0.5, 1.3),
         noise=rng.uniform(1, 4),
     )
+
+
+def ruled_paper(kind, seed=0, size=(900, 1200), pitch=30):
+    """A notebook's page with some numbers on it, 0 black to 1 white: "lined" or "squared"."""
+    rng = np.random.default_rng(seed)
+    ruling, writing = np.zeros((2, size[1], size[0]), np.uint8)
+    for y in np.arange(rng.uniform(0, pitch), size[1], pitch):
+        _stroke(ruling, [(0, y), (size[0], y)], 1)
+    margins = [90, size[0] - 70][: 1 + seed % 2]
+    for x in np.arange(rng.uniform(0, pitch), size[0], pitch) if kind == "squared" else margins:
+        _stroke(ruling, [(x, 0), (x, size[1])], 1)
+    for _ in range(6):
+        centre = rng.uniform(0.1, 0.9, 2) * (size[0], size[1] / 4)
+        write(writing, str(rng.integers(10**5)), centre, (200, 1.1 * pitch), rng)
+    return (1 - 0.25 * ruling / 255) * (1 - 0.8 * writing / 255)
+
+
+def printed_page(seed=0, size=(900, 1200), letter=16):
+    """A page full of print, 0 black to 1 white."""
+    rng = np.random.default_rng(seed)
+    page = Image.new("L", size, 255)
+    font, draw = ImageFont.load_default(letter), ImageDraw.Draw(page)
+    letters = list("eeettaaoinnshrdlumwfgypbETHILB0114     ")
+    for y in np.arange(30, size[1] - 40, 1.25 * letter):
+        draw.text((30, y), "".join(rng.choice(letters, 2 * size[0] // letter)), 20, font)
+    return np.asarray(page) / 255

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from digitpad.arrays import Array
-from digitpad.tables.grid import Grid
+from digitpad.tables.grid import Grid, positions
 from digitpad.tables.lattice import MIN_CELL, Lattice
+from digitpad.tables.rules import MIN_SEED
+from digitpad.tables.selection import FAINTEST, MAX_ROUGHNESS
 
 MIN_TEETH = 4
 MIN_PITCH = 14
@@ -16,40 +18,58 @@ CELL_ASPECT = 1.5
 
 def find_combs(candidates: Lattice) -> Iterator[Grid]:
     """Each comb as one row of cells in the flat view."""
-    upright, y = candidates.upright, candidates.y.T
-    standing = candidates.joints & (upright.coverage(y - MIN_CELL, y - 2).T > 0.7)
-    strengths = upright.strength(y - MIN_CELL, y).T
-    crosses = upright.reaches(y + MIN_CELL, 1).T
-    for base in np.flatnonzero((standing & ~crosses).sum(axis=1) >= MIN_TEETH - 2):
-        for start, stop in _runs(candidates.level.drawn[base]):
-            x, y = candidates.x[base], candidates.y[base]
-            usual = np.median(candidates.level.contrast[base, start : stop + 1])
-            on = (x > start - MIN_CELL) & (x < stop + MIN_CELL)
-            teeth = np.flatnonzero(on & standing[base] & (strengths[base] > 0.25 * usual))
-            teeth = teeth[_evenly_spaced(x[teeth], start, stop)]
-            if len(teeth) < MIN_TEETH or crosses[base, teeth[1:-1]].any():
-                continue
-            heights = [
-                y[tooth] - _runs(upright.drawn[tooth, : int(y[tooth])])[-1, 0] for tooth in teeth
-            ]
-            pitch, low = np.diff(x[teeth]).mean(), np.quantile(heights, 0.3)
-            even = (
-                candidates.level[np.array([base])].evenness(x[teeth[:1]], x[teeth[-1:]])[0] >= 0.9
-            )
-            alike = (np.abs(heights - low)[1:-1] <= 0.15 * low + 1).mean() > 0.5
-            if not (even and alike and 0.15 * pitch < low < 2 * CELL_ASPECT * pitch):
-                continue
-            bottom = np.column_stack([x, y])[teeth]
-            top = bottom - (0, low if low > pitch else CELL_ASPECT * pitch)
-            anchors = np.moveaxis(np.indices((1, len(teeth) - 1)), 0, -1)
-            yield Grid(np.stack([top, bottom]), anchors)
+    x, y = candidates.x, candidates.y.T
+    standing = candidates.joints & (candidates.upright.coverage(y - MIN_CELL, y - 2).T > 0.7)
+    crosses = candidates.upright.reaches(y + MIN_CELL, 1).T
+    unbroken = candidates.level.coverage(x - MIN_PITCH, x + MIN_PITCH) > 0.9
+    inner = standing & unbroken & ~crosses
+    for base in np.flatnonzero(inner.sum(axis=1) >= MIN_TEETH - 2):
+        for start, stop in _runs(candidates.level.drawn[base], (MIN_TEETH - 1) * MIN_PITCH):
+            on = standing[base] & (x[base] > start - MIN_CELL) & (x[base] < stop + MIN_CELL)
+            if on.sum() >= MIN_TEETH and inner[base, on].sum() >= MIN_TEETH - 2:
+                comb = _as_comb(candidates.take(np.array([base]), np.flatnonzero(on)), start, stop)
+                yield from [comb] if comb else []
 
 
-def _runs(drawn: Array) -> Array:
+def _as_comb(lattice: Lattice, start: int, stop: int) -> Grid | None:
+    """The comb, if one level rule is even, and the strokes on it alike and evenly spaced."""
+    base, ends = lattice.level, np.array([[[start]], [[stop]]])
+    usual = base.strength(*ends).item()
+    if (
+        base.evenness(*ends).item() < 0.85
+        or base.roughness(*ends).item() > MAX_ROUGHNESS * usual / 2
+    ):
+        return None
+    feet = lattice.y.T
+    strength = lattice.upright.strength(feet - MIN_CELL, feet)[:, 0]
+    teeth = np.flatnonzero((strength > FAINTEST * usual) & (strength < 2 * usual))
+    teeth = teeth[_evenly_spaced(lattice.x[0, teeth], start, stop)]
+    if not len(teeth) or lattice.upright.reaches(feet + MIN_CELL, 1)[teeth[1:-1]].any():
+        return None
+    x, y = lattice.x[0, teeth], lattice.y[0, teeth]
+    heights = y - [
+        _runs(lattice.upright.drawn[tooth, : int(foot)])[-1, 0]
+        for tooth, foot in zip(teeth, y, strict=True)
+    ]
+    pitch, height = np.diff(x).mean(), np.quantile(heights, 0.3)
+    alike = (np.abs(heights - height)[1:-1] <= 0.15 * height + 1).mean() >= 0.5
+    if not (alike and 0.15 * pitch < height < 2 * CELL_ASPECT * pitch):
+        return None
+    if len(teeth) == MIN_TEETH:  # Writing does as well by chance, but not with walls so tall.
+        walls = lattice.upright[teeth].evenness((y - height)[:, None], y[:, None])
+        if height < max(pitch, MIN_SEED) or np.median(walls) < 0.7:
+            return None
+    bottom = np.column_stack([x, y])
+    top = bottom - (0, height if height > pitch else CELL_ASPECT * pitch)
+    return Grid(np.stack([top, bottom]), positions(1, len(teeth) - 1))
+
+
+def _runs(drawn: Array, shortest: int = 0) -> Array:
     """Shape (n, 2): where each stretch of a rule starts and stops, across small breaks."""
     ink = np.flatnonzero(drawn)
     breaks = np.flatnonzero(np.diff(ink) > MIN_CELL)
-    return np.column_stack([ink[np.append(0, breaks + 1)], ink[np.append(breaks, -1)]])
+    runs = np.column_stack([ink[np.append(0, breaks + 1)], ink[np.append(breaks, -1)]])
+    return np.asarray(runs[runs[:, 1] - runs[:, 0] >= shortest])
 
 
 def _evenly_spaced(x: Array, start: int, stop: int) -> Array:

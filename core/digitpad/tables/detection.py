@@ -50,10 +50,10 @@ def find_grids(grey: Array) -> list[Grid]:
             candidates = Lattice.of(level, upright)
             tables += _in_picture(find_tables(candidates), warp, factor)
             combs += _in_picture(find_combs(candidates), warp, factor)
-    # A table's last row looks like a comb, so tables come first.
+    # A table's last row looks like a comb, and a frame around it like a table of fewer cells.
     grids: list[Grid] = []
-    for grid in sorted(tables, key=_area, reverse=True) + combs:
-        if not any(_overlaps(grid, other) for other in grids):
+    for grid in sorted(tables, key=lambda table: -table.anchors.size) + combs:
+        if not any(_overlaps(grid, other) or _overlaps(other, grid) for other in grids):
             grids.append(grid)
     return sorted(grids, key=_area, reverse=True)
 

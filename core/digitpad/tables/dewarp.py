@@ -10,10 +10,11 @@ from digitpad.arrays import Array
 from digitpad.tables.ridges import Pixels, find_ridges
 
 SEGMENT_LENGTH = 24
-MIN_RULE_LENGTH = 40
+MIN_RULE_LENGTH = 45
+MIN_EVIDENCE = 3.5
 MAX_SLOPE = 0.85
 BLOCK = 8
-MARGIN = 16
+MARGIN = 24
 MESH_STEP = 16
 
 # Powers of the distance along and across a rule: tilt, then perspective, then curl.
@@ -80,18 +81,20 @@ class Warp:
 def find_warps(density: Array) -> Iterator[Warp]:
     """A warp for each cluster of straight lines that could hold a table, largest first."""
     level = find_segments(density)
-    if (level.reach >= MIN_RULE_LENGTH).sum() < 2:
+    # A long line counts in full, and the top of a small box in part.
+    evidence = np.interp(level.reach, (MIN_RULE_LENGTH / 3, MIN_RULE_LENGTH), (0, 1))
+    if evidence.sum() < MIN_EVIDENCE:
         return
     upright = find_segments(cv2.transpose(density))
     points = np.concatenate([level.centres, upright.centres[:, ::-1]])
     column, row = (points // BLOCK).astype(int).T
     blocks = np.zeros(np.array(density.shape) // BLOCK + 1, np.uint8)
     blocks[row, column] = 1
-    clusters = cv2.connectedComponents(cv2.dilate(blocks, np.ones((4, 4), np.uint8)))[1]
+    clusters = cv2.connectedComponents(cv2.dilate(blocks, np.ones((5, 7), np.uint8)))[1]
     cluster = clusters[row, column]
     of_level, of_upright = np.split(cluster, [len(level.slopes)])
-    sizes = np.bincount(of_level[level.reach >= MIN_RULE_LENGTH])
-    for label in np.argsort(-sizes)[: (sizes >= 2).sum()]:
+    sizes = np.bincount(of_level, evidence)
+    for label in np.argsort(-sizes)[: (sizes >= MIN_EVIDENCE).sum()]:
         own = points[cluster == label]
         yield _fit_warp(level[of_level == label], upright[of_upright == label], own)
 

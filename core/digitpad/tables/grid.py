@@ -72,6 +72,11 @@ class Grid:
         return np.asarray(answers[row, column])
 
 
+def positions(rows: int, columns: int) -> Array:
+    """The anchors of a table with no merged cell."""
+    return np.moveaxis(np.indices((rows, columns)), 0, -1)
+
+
 def _bounds(corners: Array) -> Box:
     left, top = np.floor(corners.min(axis=(0, 1))).clip(0)
     right, bottom = np.ceil(corners.max(axis=(0, 1))).clip(0)

@@ -1,30 +1,49 @@
 """From a lattice of rules to cells: is it a table, where are its borders, and what is merged?"""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from digitpad.arrays import Array
-from digitpad.tables.grid import Grid
-from digitpad.tables.lattice import MIN_CELL, Lattice, find_lattices
+from digitpad.tables.grid import Grid, positions
+from digitpad.tables.lattice import MIN_CELL, Lattice
+from digitpad.tables.growth import find_lattices
+from digitpad.tables.selection import MAX_ROUGHNESS
 
 MIN_OPEN_CELL = 0.55
 """Rules that stick out by this share of a cell hold cells whose outer border is missing."""
 MAX_SQUARES = 600
+END = np.arange(2, 7)
+"""Offsets from a crossing at which a wall begins."""
 
 
 def find_tables(candidates: Lattice) -> Iterator[Grid]:
     """The tables among candidate rules, in the flat view."""
-    yield from filter(None, map(_to_grid, find_lattices(candidates)))
+    for lattice in filter(_is_well_drawn, find_lattices(candidates)):
+        overhangs = np.array([_overhangs(lattice), _overhangs(lattice.T)])
+        if _is_squared_paper(lattice, overhangs):
+            yield from find_tables(_darker(lattice, candidates))
+            return
+        elif grid := _to_grid(
+            lattice,
+            overhangs,
+        ):
+            yield grid
 
 
-def _to_grid(lattice: Lattice) -> Grid | None:
-    """The lattice's cells in the flat view, if it is a table."""
-    if not _is_well_drawn(lattice):
-        return None
-    sides = np.array([_overhangs(lattice), _overhangs(lattice.T)])
-    if _is_squared_paper(lattice, sides):
-        return None
+def _darker(paper: Lattice, candidates: Lattice) -> Lattice:
+    """What is left of the candidates without the paper's own ruling: a table drawn on it."""
+    floor = 2 * np.median(paper.level.strength(paper.x[:, :1], paper.x[:, -1:]))
+    level, upright = (
+        replace(rules, contrast=rules.contrast * (rules.contrast > floor))
+        for rules in (candidates.level, candidates.upright)
+    )
+    return replace(candidates, level=level, upright=upright)
+
+
+def _to_grid(lattice: Lattice, sides: Array) -> Grid | None:
+    """The lattice's cells, with those that lack an outer border; None if they are no table."""
     corners = np.stack([lattice.x, lattice.y], axis=-1)
     padding = np.zeros((2, 2), int)
     for axis, widths, overhangs in zip(
@@ -34,31 +53,29 @@ def _to_grid(lattice: Lattice) -> Grid | None:
         corners = np.pad(corners, padding[axis] * np.eye(3, dtype=int)[:, [axis]], mode="edge")
         outermost = np.moveaxis(corners, axis, 0)[..., 1 - axis]
         outermost[[0, -1]] += (padding[axis] * overhangs * (-1, 1))[:, None]
-    rows, columns = np.subtract(corners.shape[:2], 1)
-    if columns == 1 and (rows < 3 or padding[1].any()):
-        return None
-    if len(lattice.upright) == 2 and padding[1].any():
-        return None  # Lined paper with two margins.
+    if len(lattice.upright) == 2:
+        boxed = len(corners) > 3 and (sides[0] < 2 * MIN_CELL).all()
+        if not (boxed or (padding[1].all() and (sides[1] < MIN_CELL).all())):
+            return None  # Lined paper with two margins, or a box with a line in it.
     return Grid(corners, _anchors(lattice, padding))
 
 
 def _is_well_drawn(lattice: Lattice) -> bool:
     """Writing forms a few rough cells by chance, so the fewer the cells, the more is asked."""
     cells = len(lattice.widths) * len(lattice.T.widths)
-    if cells < 2:
-        return False
     leeway = min(cells / 12, 1)
-    size = min(np.median(lattice.widths), np.median(lattice.T.widths))
-    drawn = min(np.quantile(side.edges.mean(axis=1), leeway / 2) for side in (lattice, lattice.T))
-    even = min(
-        side.level.evenness(side.x[:, 0], side.x[:, -1]).mean() for side in (lattice, lattice.T)
-    )
-    return bool(
-        even >= 0.85 - 0.3 * leeway
-        and size >= 20 - 8 * leeway
-        and drawn >= 0.95 - 0.25 * leeway
-        and lattice.joints.mean() >= 0.9 - 0.2 * leeway
-    )
+    if cells < 2 or lattice.joints.mean() < 0.9 - 0.2 * leeway:
+        return False
+    for side in (lattice, lattice.T):
+        rules, ends = side.level, (side.x[:, :1], side.x[:, -1:])
+        if (
+            np.median(side.widths) < 20 - 8 * leeway
+            or np.quantile(side.edges.mean(axis=1), leeway / 2) < 0.95 - 0.25 * leeway
+            or rules.evenness(*ends).mean() < 0.85 - 0.3 * leeway
+            or (rules.roughness(*ends) < 2 * MAX_ROUGHNESS * rules.strength(*ends)).sum() < 2
+        ):
+            return False
+    return True
 
 
 def _overhangs(lattice: Lattice) -> list[int]:
@@ -75,11 +92,11 @@ def _overhangs(lattice: Lattice) -> list[int]:
 
 def _is_squared_paper(lattice: Lattice, overhangs: Array) -> bool:
     """Equal squares that have no border around them, or are more than a table would have."""
-    sides = np.concatenate([lattice.widths, lattice.T.widths])
-    low, middle, high = np.quantile(sides, [0.15, 0.5, 0.85])
+    sides = np.array([np.quantile(side.widths, [0.2, 0.8]) for side in (lattice, lattice.T)])
     squares = len(lattice.widths) * len(lattice.T.widths)
-    unbounded = (overhangs > max(0.1 * middle, 5)).sum() >= 3
-    return bool(high < 1.3 * low and ((unbounded and squares >= 16) or squares > MAX_SQUARES))
+    unbounded = (overhangs > max(0.1 * sides.mean(), 5)).sum() >= 3
+    square = sides.max() < 1.35 * sides.min()
+    return bool(square and ((unbounded and squares >= 16) or squares > MAX_SQUARES))
 
 
 def _missing_walls(lattice: Lattice) -> Array:
@@ -89,12 +106,13 @@ def _missing_walls(lattice: Lattice) -> Array:
     A rule that stops cleanly before the table's side leaves a merged cell.
     """
     rules, start, stop = lattice.level, lattice.x[:, :-1], lattice.x[:, 1:]
-    edges, end = lattice.edges[1:-1], np.minimum((stop - start) / 4, 2 * MIN_CELL)
+    edges = lattice.edges[1:-1]
     bare = (edges < 0.5) & (rules.blankness(start, stop)[1:-1] > 0.35)
     # A heading may lie where the wall would be, but it leaves both ends free.
-    ends = np.maximum(rules.coverage(start, start + end), rules.coverage(stop - end, stop))[1:-1]
-    headed = (ends < 0.7) & (rules.blankness(start, stop)[1:-1] > 0.1)
-    absent = bare | (headed & (np.median(edges, axis=1, keepdims=True) > 0.8))
+    ends = np.stack([start[..., None] + END, stop[..., None] - END], axis=-2)
+    free = (rules.contrast_at(ends).min(axis=-1) == 0).all(axis=-1)[1:-1]
+    headed = free & (edges > 0.3) & (np.median(edges, axis=1, keepdims=True) > 0.9)
+    absent = bare | headed
     missing = np.zeros(edges.shape, bool)
     for order in (slice(None), slice(None, None, -1)):
         run = np.logical_and.accumulate(absent[:, order], axis=1)
@@ -108,7 +126,7 @@ def _anchors(lattice: Lattice, padding: Array) -> Array:
     open_below = np.pad(_missing_walls(lattice), padding)
     open_right = np.pad(_missing_walls(lattice.T).T, padding)
     rows, columns = len(open_right), open_below.shape[1]
-    anchors = np.moveaxis(np.indices((rows, columns)), 0, -1)
+    anchors = positions(rows, columns)
     for row, column in np.ndindex(rows, columns) if open_below.any() or open_right.any() else ():
         if tuple(anchors[row, column]) != (row, column):
             continue

@@ -37,9 +37,7 @@ def find_ridges(density: Array) -> Array:
 
 def _threshold(contrast: Array) -> Array:
     """A multiple of the local median, which is high on grain, cloth and moiré."""
-    levels = 400  # OpenCV's wide median takes bytes only.
-    sample = cv2.convertScaleAbs(contrast[::5, ::4], alpha=levels)
-    noise = cv2.medianBlur(sample, 11).astype(np.float32) / levels
+    noise = cv2.medianBlur(cv2.medianBlur(contrast[::7, ::7].copy(), 5), 5)
     floor = np.maximum(NOISE_FACTOR * noise, MIN_CONTRAST)
     return cv2.resize(floor, contrast.shape[::-1], interpolation=cv2.INTER_NEAREST)
 

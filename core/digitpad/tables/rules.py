@@ -7,12 +7,14 @@ import cv2
 import numpy as np
 
 from digitpad.arrays import Array
-from digitpad.tables.ridges import Pixels, find_ridges
+from digitpad.tables.ridges import MAX_THICKNESS, Pixels, find_ridges
 
 MIN_STROKE = 9
 MIN_SEED = 30
 SAME_RULE = 5
 ON_PATH = 2
+SAMPLES = 48
+STEPS = np.arange(0.5, SAMPLES) * 0.618034 % 1
 MAX_SLOPE = 0.12
 REACH = 5
 BLANK = 0.15
@@ -30,12 +32,16 @@ class Rules:
     """Shape (n, length): how dark it is there; 0 where it is missing."""
     blank: Array
     """Shape (n, length): True on bare paper, where not even a shadow's edge could hide it."""
+    residue: Array
+    """Shape (n, length): the ink on the path that is no part of any level stroke."""
 
     def __len__(self) -> int:
         return len(self.paths)
 
     def __getitem__(self, chosen: Array) -> "Rules":
-        return Rules(self.paths[chosen], self.contrast[chosen], self.blank[chosen])
+        return Rules(
+            self.paths[chosen], self.contrast[chosen], self.blank[chosen], self.residue[chosen]
+        )
 
     @cached_property
     def drawn(self) -> Array:
@@ -55,31 +61,60 @@ class Rules:
         return _mean(_totals(self.blank), start, stop)
 
     def strength(self, start: Array, stop: Array) -> Array:
-        """The mean contrast of what is drawn of each stretch."""
-        mean = _mean(_totals(self.contrast), start, stop)
-        return np.asarray(mean / np.maximum(self.coverage(start, stop), 1e-6))
+        """The median contrast of what is drawn of each stretch."""
+        return self._median(self.contrast, start, stop)
+
+    def evenness(self, start: Array, stop: Array) -> Array:
+        """The share of each stretch that has about the same contrast, as a printed rule has."""
+        samples, usual = _sample(self.contrast, start, stop), self.strength(start, stop)[..., None]
+        return np.asarray(((samples > usual / 1.5) & (samples < usual * 1.5)).mean(axis=-1))
+
+    def roughness(self, start: Array, stop: Array) -> Array:
+        """The median residue of what is drawn: nearly 0 on a rule, and high through writing."""
+        return self._median(self.residue, start, stop)
+
+    def _median(self, values: Array, start: Array, stop: Array) -> Array:
+        drawn = _sample(self.drawn, start, stop)
+        samples = np.sort(_sample(values, start, stop).clip(0) * drawn)
+        middle = SAMPLES - 1 - drawn.sum(axis=-1, keepdims=True) // 2
+        return np.take_along_axis(samples, middle, -1)[..., 0]
+
+    def purity(self, start: Array, stop: Array) -> Array:
+        """The share of each stretch that is drawn and has next to no residue."""
+        return _mean(_totals(self.drawn & (self.residue < FADE * self.contrast)), start, stop)
 
     def contrast_at(self, at: Array) -> Array:
         """The contrast at some places on each rule; `at` has shape (n, ...)."""
-        rule = np.arange(len(self)).reshape(-1, *[1] * (at.ndim - 1))
-        return np.asarray(self.contrast[rule, at.astype(int).clip(0, self.paths.shape[1] - 1)])
+        return _at(self.contrast, at)
 
-    def evenness(self, start: Array, stop: Array) -> Array:
-        """The share of each rule's stretch that has about the same contrast, as print has."""
-        samples = self.contrast_at(np.linspace(start, stop, 64, axis=1))
-        usual = np.median(samples, axis=1, keepdims=True)
-        return np.asarray(((samples > usual / 1.5) & (samples < usual * 1.5)).mean(axis=1))
+    def run_lengths(self, at: Array) -> Array:
+        """How long the unbroken piece is that each place lies on, or nearly on."""
+        near = cv2.dilate(self.drawn.view(np.uint8), np.ones((1, REACH), np.uint8))
+        near[:, [0, -1]] = 0
+        bounds = np.concatenate([[0], np.flatnonzero(np.diff(near.ravel())) + 1, [near.size]])
+        places = np.arange(len(self))[:, None] * near.shape[1] + at.astype(int)
+        run = np.searchsorted(bounds, places, side="right") - 1
+        return np.asarray(np.diff(bounds)[run] * (run % 2))
 
     def reaches(self, at: Array, within: int = REACH) -> Array:
         """Whether each rule has ink near each of its places."""
         return self.coverage(at - within, at + within + 1) > 0
 
 
+def _at(values: Array, at: Array) -> Array:
+    count, length = values.shape
+    starts = np.arange(0, count * length, length).reshape(-1, *[1] * (at.ndim - 1))
+    return np.asarray(values.take(starts + np.minimum(np.maximum(at.astype(int), 0), length - 1)))
+
+
+def _sample(values: Array, start: Array, stop: Array) -> Array:
+    """Values spread over each stretch by the golden ratio, which no even spacing keeps step with."""
+    return _at(values, start[..., None] + (stop - start)[..., None] * STEPS)
+
+
 def _totals(values: Array) -> Array:
-    """Prefix sums along each row, which give any stretch's mean in one step."""
-    totals = np.zeros((len(values), values.shape[1] + 1), np.float32)
-    np.cumsum(values, axis=1, dtype=np.float32, out=totals[:, 1:])
-    return totals
+    """Prefix sums along each row, which give the share of any stretch in one step."""
+    return np.diff(cv2.integral(values.view(np.uint8)), axis=0)
 
 
 def _mean(totals: Array, start: Array, stop: Array) -> Array:
@@ -100,20 +135,22 @@ def crossings(level: Rules, upright: Rules) -> tuple[Array, Array]:
 
 def find_rules(flat: Array, inside: Array) -> tuple[Rules, Rules]:
     """The level and the upright rules of a flat view of density, where it is `inside`."""
-    opened = _open(flat), _open(cv2.transpose(flat))
+    views = [
+        cv2.GaussianBlur(view, (5, 3), 1.1, sigmaY=0.8) for view in (flat, cv2.transpose(flat))
+    ]
+    opened = [_open(view) for view in views]
     level = find_ridges(opened[0]) * inside
     upright = find_ridges(opened[1]) * cv2.transpose(inside.view(np.uint8))
-    return _trace(opened[0], level, upright), _trace(opened[1], upright, level)
+    return _trace(views[0], opened[0], level, upright), _trace(views[1], opened[1], upright, level)
 
 
-def _open(flat: Array) -> Array:
+def _open(view: Array) -> Array:
     """A morphological opening along the rules takes away writing and the rules that cross them."""
-    smooth = cv2.GaussianBlur(flat, (7, 3), 1.3, sigmaY=0.8)
-    opened = cv2.morphologyEx(smooth, cv2.MORPH_OPEN, np.ones((1, MIN_STROKE), np.uint8))
-    return cv2.blur(opened, (5, 1))
+    opened = cv2.morphologyEx(view, cv2.MORPH_OPEN, np.ones((1, MIN_STROKE), np.uint8))
+    return cv2.blur(opened, (3, 1))
 
 
-def _trace(opened: Array, ridges: Array, crossing: Array) -> Rules:
+def _trace(view: Array, opened: Array, ridges: Array, crossing: Array) -> Rules:
     """Start a path at each ridge that is long or touches a crossing rule, and measure along it."""
     pixels = Pixels.of(ridges)
     count = np.bincount(pixels.label)
@@ -132,10 +169,19 @@ def _trace(opened: Array, ridges: Array, crossing: Array) -> Rules:
     usual = contrast[np.append(seeds, short), None]
 
     at = np.rint(paths).astype(np.int32) * paths.shape[1] + np.arange(paths.shape[1])
-    across = np.ones((2 * ON_PATH + 1, 1), np.uint8)
-    found = cv2.dilate(ridges, across).take(at)
-    blank = cv2.morphologyEx(opened, cv2.MORPH_GRADIENT, across).take(at) < BLANK * usual
-    return Rules(paths, found * (found >= FADE * usual), blank)[np.argsort(paths.mean(axis=1))]
+    found = cv2.dilate(ridges, np.ones((2 * ON_PATH + 1, 1), np.uint8)).take(at)
+    across = np.ones((2 * SAME_RULE - 1, 1), np.uint8)
+    steepness = cv2.morphologyEx(opened, cv2.MORPH_GRADIENT, across).take(at)
+    found *= found >= FADE * usual
+    if len(paths):
+        # A thick crossing rule hides the ridge: the path is as dark there, but flat across.
+        along = np.ones((1, MAX_THICKNESS + 6), np.uint8)
+        dark = cv2.morphologyEx(opened.take(at), cv2.MORPH_BLACKHAT, along) < BLANK * usual
+        hidden = dark & (np.maximum(found, steepness) < usual / 2)
+        found = np.where(hidden, cv2.morphologyEx(found, cv2.MORPH_CLOSE, along), found)
+    return Rules(paths, found, steepness < BLANK * usual, view.take(at) - opened.take(at))[
+        np.argsort(paths.mean(axis=1))
+    ]
 
 
 def _near_long_ridges(ridges: Array) -> Array:
