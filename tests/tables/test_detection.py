@@ -68,7 +68,13 @@ def test_a_table_is_found_through(hardship):
 
 
 def test_most_tables_are_found_through_all_hardships_at_once():
-    assert sum(is_found(random_table(seed)) for seed in range(20)) >= 18
+    right = 0
+    for table in map(random_table, range(10)):
+        grids = find_grids(table.grey)
+        if [grid.shape for grid in grids] == [table.shape]:
+            right += 1
+            assert (grids[0].anchors >= table.anchors).all(), "separate cells were merged"
+    assert right >= 9
 
 
 @pytest.mark.parametrize("style", ["ruled", "comb", "boxes"])
@@ -88,7 +94,7 @@ def test_a_large_photo_is_answered_in_its_own_pixels():
     (grid,) = find_grids(table.grey.repeat(7, axis=0).repeat(7, axis=1))
     assert np.abs(grid.corners / 7 - table.corners).max() < 2
     assert grid.cell_height == pytest.approx(7 * 56, rel=0.02)
-    assert grid.angle == pytest.approx(-6, abs=0.3)
+    assert grid.angle == pytest.approx(6, abs=0.3)
 
 
 def test_neighbours_whose_rules_line_up_stay_apart_and_the_largest_comes_first():

@@ -76,9 +76,10 @@ def _deskew(boxes: Array, rows: list[Array]) -> Array:
 
 def _columns(boxes: Array) -> Array:
     """Each box's column, by the gaps in the boxes' projection profile."""
-    # Only the middle of each box counts, as handwritten columns overlap a little.
-    inset = 0.15 * (boxes[:, 2] - boxes[:, 0])
-    left, right = boxes[:, 0] + inset, boxes[:, 2] - inset
+    # Wide numbers overlap the next column a little, and narrow ones stray by more than their width.
+    width, height = (boxes[:, 2:] - boxes[:, :2]).T
+    middle, reach = boxes[:, 0] + width / 2, np.maximum(0.35 * width, 0.5 * height)
+    left, right = middle - reach, middle + reach
     order = np.argsort(left)
     gutters = left[order][1:] > np.maximum.accumulate(right[order])[:-1]
     return np.asarray(np.append(0, gutters.cumsum())[np.argsort(order)])

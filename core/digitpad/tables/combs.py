@@ -42,9 +42,11 @@ def _as_comb(lattice: Lattice, start: int, stop: int) -> Grid | None:
         return None
     feet = lattice.y.T
     strength = lattice.upright.strength(feet - MIN_CELL, feet)[:, 0]
-    teeth = np.flatnonzero((strength > FAINTEST * usual) & (strength < 2 * usual))
+    teeth = np.flatnonzero(strength > FAINTEST * usual)
     teeth = teeth[_evenly_spaced(lattice.x[0, teeth], start, stop)]
     if not len(teeth) or lattice.upright.reaches(feet + MIN_CELL, 1)[teeth[1:-1]].any():
+        return None
+    if np.median(strength[teeth]) > 2 * usual:  # Writing on a notebook's line.
         return None
     x, y = lattice.x[0, teeth], lattice.y[0, teeth]
     heights = y - [

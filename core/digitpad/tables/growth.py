@@ -93,8 +93,15 @@ def _within(values: Array, span: Array) -> Array:
 
 def _gutters(lattice: Lattice) -> Array:
     """Which columns are only the gap between two tables, as no rules run across them."""
-    edges = lattice.edges
-    return np.asarray(((edges > 0.8).sum(axis=0) < 2) & (edges.mean(axis=0) <= 0.7))
+    rules, edges = lattice.level, lattice.edges
+    places = lattice.x[:, :-1, None] + np.diff(lattice.x)[..., None] * np.linspace(0.1, 0.9, 15)
+    # Writing may hide every rule at one place too, but it leaves no bare paper there.
+    cut = ((rules.contrast_at(places) > 0).mean(axis=0) <= 0.25) & (
+        rules.blank_at(places).mean(axis=0) > 0.3
+    )
+    return np.asarray(
+        (cut.any(axis=1) | (edges.mean(axis=0) < 0.5)) & ((edges > 0.8).sum(axis=0) < 2)
+    )
 
 
 def _join_boxes(lattice: Lattice) -> Lattice:

@@ -7,8 +7,8 @@ import numpy as np
 
 from digitpad.arrays import Array
 from digitpad.tables.grid import Grid, positions
-from digitpad.tables.lattice import MIN_CELL, Lattice
 from digitpad.tables.growth import find_lattices
+from digitpad.tables.lattice import MIN_CELL, Lattice
 from digitpad.tables.selection import MAX_ROUGHNESS
 
 MIN_OPEN_CELL = 0.55
@@ -70,8 +70,8 @@ def _is_well_drawn(lattice: Lattice) -> bool:
         rules, ends = side.level, (side.x[:, :1], side.x[:, -1:])
         if (
             np.median(side.widths) < 20 - 8 * leeway
-            or np.quantile(side.edges.mean(axis=1), leeway / 2) < 0.95 - 0.25 * leeway
-            or rules.evenness(*ends).mean() < 0.85 - 0.3 * leeway
+            or np.median(side.edges.mean(axis=1)) < 0.95 - 0.25 * leeway
+            or rules.evenness(*ends).mean() < 0.83 - 0.28 * leeway
             or (rules.roughness(*ends) < 2 * MAX_ROUGHNESS * rules.strength(*ends)).sum() < 2
         ):
             return False
@@ -110,9 +110,10 @@ def _missing_walls(lattice: Lattice) -> Array:
     bare = (edges < 0.5) & (rules.blankness(start, stop)[1:-1] > 0.35)
     # A heading may lie where the wall would be, but it leaves both ends free.
     ends = np.stack([start[..., None] + END, stop[..., None] - END], axis=-2)
-    free = (rules.contrast_at(ends).min(axis=-1) == 0).all(axis=-1)[1:-1]
-    headed = free & (edges > 0.3) & (np.median(edges, axis=1, keepdims=True) > 0.9)
-    absent = bare | headed
+    rough = rules.roughness(start, stop) > MAX_ROUGHNESS * rules.strength(start, stop)
+    free = rough & (rules.contrast_at(ends) == 0).any(axis=-1).all(axis=-1)
+    headed = free[1:-1] & (edges > 0.3) & (np.median(edges, axis=1, keepdims=True) > 0.9)
+    absent = bare | headed | rules.blank_at(ends).any(axis=-1).all(axis=-1)[1:-1]
     missing = np.zeros(edges.shape, bool)
     for order in (slice(None), slice(None, None, -1)):
         run = np.logical_and.accumulate(absent[:, order], axis=1)

@@ -39,7 +39,8 @@ def _threshold(contrast: Array) -> Array:
     """A multiple of the local median, which is high on grain, cloth and moiré."""
     noise = cv2.medianBlur(cv2.medianBlur(contrast[::7, ::7].copy(), 5), 5)
     floor = np.maximum(NOISE_FACTOR * noise, MIN_CONTRAST)
-    return cv2.resize(floor, contrast.shape[::-1], interpolation=cv2.INTER_NEAREST)
+    height, width = contrast.shape
+    return np.asarray(cv2.resize(floor, (width, height), interpolation=cv2.INTER_NEAREST))
 
 
 @dataclass(frozen=True)

@@ -9,15 +9,20 @@ import numpy as np
 from digitpad.arrays import Array
 from digitpad.tables.ridges import MAX_THICKNESS, Pixels, find_ridges
 
+# Lengths are in pixels of the reduced picture.
 MIN_STROKE = 9
 MIN_SEED = 30
+"""A ridge this long starts a path even if it touches nothing."""
 SAME_RULE = 5
+"""Ridges that line up to within this are pieces of one rule."""
 ON_PATH = 2
 SAMPLES = 48
 STEPS = np.arange(0.5, SAMPLES) * 0.618034 % 1
 MAX_SLOPE = 0.12
 REACH = 5
+"""A rule that ends this near to another meets it."""
 BLANK = 0.15
+"""Paper is bare where it varies by less than this share of a rule's usual contrast."""
 FADE = 0.25
 """Where a rule has less than this share of its usual contrast, it has ended."""
 
@@ -87,6 +92,10 @@ class Rules:
         """The contrast at some places on each rule; `at` has shape (n, ...)."""
         return _at(self.contrast, at)
 
+    def blank_at(self, at: Array) -> Array:
+        """Whether each of some places is bare paper."""
+        return _at(self.blank, at)
+
     def run_lengths(self, at: Array) -> Array:
         """How long the unbroken piece is that each place lies on, or nearly on."""
         near = cv2.dilate(self.drawn.view(np.uint8), np.ones((1, REACH), np.uint8))
@@ -108,7 +117,7 @@ def _at(values: Array, at: Array) -> Array:
 
 
 def _sample(values: Array, start: Array, stop: Array) -> Array:
-    """Values spread over each stretch by the golden ratio, which no even spacing keeps step with."""
+    """Values spread over each stretch by the golden ratio, so as not to alias with the cells."""
     return _at(values, start[..., None] + (stop - start)[..., None] * STEPS)
 
 
@@ -179,9 +188,9 @@ def _trace(view: Array, opened: Array, ridges: Array, crossing: Array) -> Rules:
         dark = cv2.morphologyEx(opened.take(at), cv2.MORPH_BLACKHAT, along) < BLANK * usual
         hidden = dark & (np.maximum(found, steepness) < usual / 2)
         found = np.where(hidden, cv2.morphologyEx(found, cv2.MORPH_CLOSE, along), found)
-    return Rules(paths, found, steepness < BLANK * usual, view.take(at) - opened.take(at))[
-        np.argsort(paths.mean(axis=1))
-    ]
+    blank = (steepness < BLANK * usual) & (found == 0)
+    rules = Rules(paths, found, blank, view.take(at) - opened.take(at))
+    return rules[np.argsort(paths.mean(axis=1))]
 
 
 def _near_long_ridges(ridges: Array) -> Array:

@@ -88,7 +88,7 @@ def _out_of_step(y: Array, kept: Array) -> tuple[Array, Array]:
     regular = np.abs(gaps / pitch - steps) < 0.12 * steps
     if (regular & (steps == 1)).mean() >= 0.6:
         for gap in np.flatnonzero(regular & (steps > 1) & (steps < 5)):
-            places = np.linspace(*y[kept[gap : gap + 2]], steps[gap] + 1)[1:-1]
+            places = y[kept[gap]] + gaps[gap] * np.arange(1, steps[gap]) / steps[gap]
             missing |= (np.abs(y[:, None] - places) < 0.08 * pitch).any(axis=1)
         for cut in np.flatnonzero(np.abs((gaps[:-1] + gaps[1:]) / pitch - 1) < 0.1):
             extra |= np.abs(y - y[kept[cut + 1]]) < REACH
