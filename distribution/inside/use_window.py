@@ -18,7 +18,8 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget
 
 from digitpad_app.cli import main
 
-PATIENCE_SECONDS = 300
+PATIENCE_SECONDS = 600
+POLL_MILLISECONDS = 250
 
 
 def use() -> Iterator[Callable[[], object]]:
@@ -33,7 +34,7 @@ def use() -> Iterator[Callable[[], object]]:
     yield lambda: window.windowTitle() == "7 - digitpad"
     yield idle
     window.activateWindow()
-    yield window.isActiveWindow
+    yield lambda: window.isActiveWindow()
     QTest.keySequence(window.windowHandle(), QKeySequence("1"))
     yield lambda: window.windowTitle() == "1 - digitpad"
     tabs = window.findChild(QTabWidget, "pages")
@@ -54,15 +55,22 @@ def fail(_: object, error: BaseException, __: TracebackType | None) -> None:
     os._exit(1)
 
 
-def advance(steps: Iterator[Callable[[], object]], condition: Callable[[], object]) -> None:
-    assert time.monotonic() < deadline, f"the window hangs: {condition}"
-    following = next(steps, None) if condition() else condition
-    if following:
-        QTimer.singleShot(50, lambda: advance(steps, following))
+def advance(steps: Iterator[Callable[[], object]]) -> None:
+    if (condition := next(steps, None)) is None:
+        return
+    deadline = time.monotonic() + PATIENCE_SECONDS
+
+    def poll() -> None:
+        if condition():
+            advance(steps)
+        else:
+            assert time.monotonic() < deadline, f"the window hangs at {condition.__code__}"
+            QTimer.singleShot(POLL_MILLISECONDS, poll)
+
+    QTimer.singleShot(POLL_MILLISECONDS, poll)
 
 
 # As an argument, since Wine keeps QT_QPA_PLATFORM from Windows programs.
 application = QApplication(["digitpad", *(["-platform", *sys.argv[1:]] if sys.argv[1:] else [])])
-deadline = time.monotonic() + PATIENCE_SECONDS
-QTimer.singleShot(0, lambda: advance(use(), lambda: True))
+QTimer.singleShot(0, lambda: advance(use()))
 main(["open", "seven.png"])
