@@ -72,13 +72,7 @@ def test_the_sweep_agrees_with_the_recognizer_for_each_k_and_metric():
 @pytest.mark.parametrize("pair", PAIRS)
 def test_a_hard_drawing_lies_between_its_two_digits(pair):
     recognizer = Recognizer()
-    answers = []
-
-    def read(drawing):
-        answers.append(recognizer.predict(drawing).digit)
-        return answers[-1]
-
-    found = borderline(pair, read)
-    assert (read(blend(pair, 0)), read(found), read(blend(pair, 1))) == (pair[0], *pair)
-    assert set(answers[:-3]) > {pair[0]}
-    assert found.strokes != blend(pair, 0).strokes
+    ends = tuple(recognizer.predict(blend(pair, share)).digit for share in (0, 1))
+    answer = recognizer.predict(borderline(pair, recognizer.predict_many))
+    assert ends == pair
+    assert {answer.digit, answer.runner_up_neighbour.label} == set(pair)

@@ -1,12 +1,13 @@
 """Drawings on the border between two digits, where k and the metric decide the answer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
 from digitpad.ink.strokes import Drawing, Stroke
+from digitpad.prediction import Prediction, Verdict
 
-_BISECTIONS = 7
+_BLENDS = 64
 _PEN_WIDTH = 14
 
 # Each pair has one stroke for either digit, as x and y in pad units, with points that correspond.
@@ -52,12 +53,21 @@ def blend(pair: tuple[str, str], share: float = 0.5) -> Drawing:
     return Drawing((Stroke(tuple((x, y, 1.0) for x, y in points.tolist()), _PEN_WIDTH),))
 
 
-def borderline(pair: tuple[str, str], read: Callable[[Drawing], str | None]) -> Drawing:
-    """The blend at which `read` changes its answer, found by bisection."""
-    low, high = 0.0, 1.0
-    if read(blend(pair, low)) != pair[0]:  # these exemplars have no such border
-        return blend(pair)
-    for _ in range(_BISECTIONS):
-        middle = (low + high) / 2
-        low, high = (middle, high) if read(blend(pair, middle)) == pair[0] else (low, middle)
-    return blend(pair, low)
+def borderline(
+    pair: tuple[str, str], predict_many: Callable[[Iterable[Drawing]], list[Prediction]]
+) -> Drawing:
+    """The blend whose vote is most evenly split between the two digits.
+
+    It is found by a scan and not by bisection, since the vote jumps as pixels switch on and off.
+    """
+    shares = sorted(np.linspace(0, 1, _BLENDS).tolist(), key=lambda share: abs(share - 0.5))
+    drawings = [blend(pair, share) for share in shares]
+
+    def doubt(answer: Prediction) -> tuple[bool, float, float]:
+        between = {answer.digit, answer.runner_up} == set(pair)
+        if not between or answer.verdict is Verdict.NOT_A_DIGIT:
+            return False, 0, 0
+        return True, min(answer.votes[digit] for digit in pair), -answer.confidence
+
+    doubts = [doubt(answer) for answer in predict_many(drawings)]
+    return drawings[doubts.index(max(doubts))]

@@ -14,7 +14,7 @@ from digitpad_app.window.kit.widgets import describe
 from digitpad_app.window.model.session import Session
 from digitpad_app.window.model.tasks import Worker
 
-_HELP = "Put a drawing on the pad that lies just where the answer turns from {} to {}."
+_HELP = "Put a drawing on the pad whose vote is split between {} and {}."
 
 
 class HardDrawings(QWidget):
@@ -50,12 +50,7 @@ class HardDrawings(QWidget):
 
     def _load(self, pair: tuple[str, str]) -> None:
         setup = self._session.setup
-
-        def read(drawing: Drawing) -> str | None:
-            (symbol,) = setup.read(drawing, one_digit=True).symbols
-            return symbol.prediction.digit if symbol.prediction else None
-
-        self._worker.run(lambda _: borderline(pair, read), self._show)
+        self._worker.run(lambda _: borderline(pair, setup.recognizer().predict_many), self._show)
 
     def _show(self, drawing: Drawing) -> None:
         self._session.edit("Hard drawing", drawing)

@@ -43,6 +43,11 @@ class SweepView(QWidget):
     def showEvent(self, event: QEvent) -> None:
         self._follow()
 
+    def hideEvent(self, event: QEvent) -> None:
+        """The indexes of all the metrics take 250 MB."""
+        self._worker.cancel()
+        self._sweep, self._question, self.rows = None, None, {}
+
     def _follow(self) -> None:
         """Nothing is worked out while this is hidden or the pen moves, and nothing old stays."""
         if not self.isVisible():
@@ -63,8 +68,8 @@ class SweepView(QWidget):
             def rows() -> Iterator[Row]:
                 from digitpad.recognition.sweep import Sweep  # it loads numba
 
-                self._sweep = self._sweep or Sweep()
-                yield from self._sweep.answers(setup.shared_recognizer(), prediction.bitmap)
+                sweep = self._sweep = self._sweep or Sweep()
+                yield from sweep.answers(setup.shared_recognizer(), prediction.bitmap)
 
             self._ask(rows())
 

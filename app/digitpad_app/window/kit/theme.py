@@ -12,6 +12,7 @@ from PySide6.QtCore import QDir, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
+from digitpad.arrays import Array
 from digitpad_assets import FOLDER
 
 SPACING = 12
@@ -81,17 +82,26 @@ def scaled(pixels: int) -> int:
     return round(pixels * _THEME.zoom / 100)
 
 
+def _oklab(rgb: Array) -> Array:
+    """Oklab, roughly: a colour space whose distances follow what the eye sees."""
+    cones = [[0.412, 0.536, 0.051], [0.212, 0.681, 0.107], [0.088, 0.282, 0.630]]
+    axes = [[0.210, 0.794, -0.004], [1.978, -2.429, 0.451], [0.026, 0.783, -0.809]]
+    lab: Array = np.cbrt((rgb / 255) ** 2.2 @ np.transpose(cones)) @ np.transpose(axes)
+    return lab
+
+
 @cache
 def _label_palette() -> list[QColor]:
     """Glasbey's method: each new colour is the one farthest from all those before it."""
-    grid = np.array(list(product(range(20, 241, 20), repeat=3)))
-    grid = grid[np.abs(grid @ _LUMA - 135) < 55]  # visible on light and on dark paper
-    colours, gaps = [QColor(name) for name in _DIGIT_COLOURS], np.full(len(grid), np.inf)
+    grid = np.array(list(product(range(40, 231, 19), repeat=3)))
+    grid = grid[np.abs(grid @ _LUMA - 135) < 65]  # visible on light and on dark paper
+    candidates, gaps = _oklab(grid), np.full(len(grid), np.inf)
+    colours = [QColor(name) for name in _DIGIT_COLOURS]
     for place in range(_PALETTE_SIZE):
         if place == len(colours):
             colours.append(QColor(*grid[gaps.argmax()].tolist()))
-        red, green, blue = colours[place].red(), colours[place].green(), colours[place].blue()
-        gaps = np.minimum(gaps, (grid - (red, green, blue)) ** 2 @ (3, 4, 2))
+        latest = _oklab(np.array(colours[place].getRgb())[:3])
+        gaps = np.minimum(gaps, np.square(candidates - latest) @ (0.4, 1, 1))  # hue counts most
     return colours
 
 
