@@ -113,7 +113,7 @@ def _missing_walls(lattice: Lattice) -> Array:
     rough = rules.roughness(start, stop) > MAX_ROUGHNESS * rules.strength(start, stop)
     free = rough & (rules.contrast_at(ends) == 0).any(axis=-1).all(axis=-1)
     headed = free[1:-1] & (edges > 0.3) & (np.median(edges, axis=1, keepdims=True) > 0.9)
-    absent = bare | headed | rules.blank_at(ends).any(axis=-1).all(axis=-1)[1:-1]
+    absent = bare | headed | rules.blank_at(ends)[1:-1].any(axis=-1).all(axis=-1)
     missing = np.zeros(edges.shape, bool)
     for order in (slice(None), slice(None, None, -1)):
         run = np.logical_and.accumulate(absent[:, order], axis=1)
