@@ -9,12 +9,15 @@ from digitpad import Prediction
 from digitpad.arrays import SIDE, Bitmap
 from digitpad.prediction import Neighbour, Verdict
 from digitpad_app.cli.output import coloured, plain
-from digitpad_app.wording import percent
+from digitpad_app.wording import percent, plural
 
 if TYPE_CHECKING:
-    from digitpad import Reading
+    from digitpad.numbers.reading import Number, Reading
 
 T = TypeVar("T")
+
+_PLACE, _SIDES = ("table", "row", "column"), ("left", "top", "right", "bottom")
+NUMBER_COLUMNS = ("text", "confidence", "unsure", "line", *_PLACE, *_SIDES)
 
 _COLOURS = {Verdict.SURE: "green", Verdict.UNSURE: "yellow", Verdict.NOT_A_DIGIT: "red"}
 _HALF_BLOCKS = {(False, False): " ", (True, False): "▀", (False, True): "▄", (True, True): "█"}
@@ -26,6 +29,8 @@ class Wording(Generic[T]):
     record: Callable[[T], dict[str, Any]]
     columns: tuple[str, ...]
     """The record's fields that go into CSV."""
+    rows: Callable[[T], list[dict[str, Any]]] = lambda _: [{}]
+    """For each CSV row of an answer, the fields in which it differs from the record."""
 
 
 def prediction_sentence(prediction: Prediction) -> str:
@@ -61,14 +66,60 @@ def prediction_record(prediction: Prediction) -> dict[str, Any]:
 
 def reading_sentence(reading: "Reading") -> str:
     lines = [coloured(plain(line), bold=True) for line in reading.text.splitlines()]
-    text = "".join(f"\n  {line}" for line in lines) if len(lines) > 1 else "".join(lines)
-    doubts = [str(place) for place, mark in enumerate(reading.marks, 1) if mark.unsure]
-    doubt = coloured(f"  unsure of mark {', '.join(doubts)}", "yellow") if doubts else ""
-    return (text or Verdict.BLANK.value) + doubt
+    notes = [coloured(doubt, "yellow") for doubt in _doubts(reading)]
+    if reading.turned:
+        notes.append(f"(turned {reading.turned} degrees clockwise)")
+    if len(lines) > 1:
+        return "".join(f"\n  {line}" for line in lines + notes)
+    return "  ".join((lines or [Verdict.BLANK.value]) + notes)
+
+
+def _doubts(reading: "Reading") -> list[str]:
+    if len(reading.numbers) == 1:
+        places = [str(place) for place, mark in enumerate(reading.marks, 1) if mark.unsure]
+        named = [f"mark {', '.join(places)}"] if places else []
+    else:
+        named = [f"{plain(n.text)} in line {n.line + 1}" for n in reading.numbers if n.unsure]
+    empty = sum(
+        unsure and not text
+        for table in reading.tables
+        for row in zip(table.cells, table.unsure, strict=True)
+        for text, unsure in zip(*row, strict=True)
+    )
+    named += [plural(empty, "empty cell")] if empty else []
+    if named:
+        return [f"unsure of {', '.join(named)}"]
+    return ["unsure: writing may have been missed"] if reading.unsure else []
 
 
 def reading_record(reading: "Reading") -> dict[str, Any]:
-    return {"text": reading.text, "unsure": reading.unsure}
+    return {
+        "text": reading.text,
+        "unsure": reading.unsure,
+        "numbers": list(map(_number_record, reading.numbers)),
+        "tables": [{"box": t.box, "cells": t.cells, "unsure": t.unsure} for t in reading.tables],
+        "turned": reading.turned,
+    }
+
+
+def number_rows(reading: "Reading") -> list[dict[str, Any]]:
+    """For `NUMBER_COLUMNS`. A page without numbers keeps a row, with the page's own flag."""
+    return [
+        _number_record(number)
+        | dict(zip(_SIDES, number.box, strict=True))
+        | dict(zip(_PLACE, [index + 1 for index in number.cell or ()], strict=False))
+        for number in reading.numbers
+    ] or [{}]
+
+
+def _number_record(number: "Number") -> dict[str, Any]:
+    return {
+        "text": number.text,
+        "confidence": round(number.confidence, 6),
+        "unsure": number.unsure,
+        "line": number.line,
+        "box": number.box,
+    }
 
 
 def drawn(prediction: Prediction, unit: str) -> str:

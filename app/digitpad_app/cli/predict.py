@@ -1,13 +1,17 @@
 """`predict` and `read`: files in, answers out."""
 
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Generic, TypeVar
 
 import typer
 
-from digitpad import Prediction
+from digitpad import InputError, Prediction
+from digitpad.ink.strokes import Box
 from digitpad.recognition.settings import Settings
 from digitpad_app.cli import answers
 from digitpad_app.cli.answers import Wording
@@ -40,8 +44,9 @@ from digitpad_app.cli.output import (
 )
 
 if TYPE_CHECKING:
-    from digitpad import Recognizer
+    from digitpad import Reading, Recognizer
     from digitpad.recognition.batch import Result
+    from digitpad.store.workbook import Cell
 
 T = TypeVar("T")
 
@@ -62,7 +67,11 @@ def register(app: typer.Typer) -> None:
         )
     )(predict)
     app.command(
-        epilog=examples("digitpad read meter.jpg", "digitpad read forms/ --csv numbers.csv")
+        epilog=examples(
+            "digitpad read meter.jpg",
+            "digitpad read marks.pdf --xlsx marks.xlsx",
+            'digitpad read forms/ --region 0.5,0,1,0.2 --expect "[0-9]{8}" --csv - --per-number',
+        )
     )(read)
 
 
@@ -105,14 +114,69 @@ def read(
     collection: CollectionName = None,
     as_json: Json = False,
     csv: Csv = None,
+    per_number: Annotated[
+        bool, typer.Option("--per-number", help="Give each number a row of the CSV table.")
+    ] = False,
+    xlsx: Annotated[
+        str | None,
+        typer.Option("--xlsx", metavar="OUT", help="Also write a workbook, with tables as grids."),
+    ] = None,
+    region: Annotated[
+        str | None,
+        typer.Option(metavar="L,T,R,B", help="Read only this part, in fractions of each page."),
+    ] = None,
+    expect: Annotated[
+        str | None,
+        typer.Option(metavar="REGEX", help="Flag each number that does not match this, whole."),
+    ] = None,
     force: Force = False,
 ) -> None:
-    """Read whole numbers from each image, a line of writing a line."""
+    """Read whole numbers and tables from each image or page."""
     settings = settings_of(k, metric, p, smoothing, vote, taught)
+    if per_number and csv is None:
+        raise typer.BadParameter("--per-number needs --csv OUT, or --csv - to print the table")
+    if xlsx in _STANDARD_OUTPUT:
+        raise typer.BadParameter("--xlsx needs a file's name")
+    if xlsx and csv and os.path.realpath(xlsx) == os.path.realpath(csv):
+        raise typer.BadParameter("--csv and --xlsx cannot share a file")
+    box = None if region is None else _region_of(region)
+    from digitpad.numbers.page import expected
     from digitpad.recognition.batch import read_files
 
+    try:
+        expected(expect)
+    except InputError as error:
+        raise typer.BadParameter(str(error), param_hint="--expect") from error
     wording = Wording(answers.reading_sentence, answers.reading_record, ("text", "unsure"))
-    _Batch(files, read_files, wording, as_json, csv).run(settings, train, collection, force)
+    if per_number:
+        wording = replace(wording, columns=answers.NUMBER_COLUMNS, rows=answers.number_rows)
+    work = partial(read_files, region=box, expect=expect)
+    batch = _Batch(files, work, wording, as_json, csv, xlsx, partial(_grid_rows, box))
+    batch.run(settings, train, collection, force)
+
+
+def _region_of(text: str) -> Box:
+    from digitpad.finder.writing import Writing, find_writing
+
+    try:
+        left, top, right, bottom = map(float, text.split(","))
+        find_writing(Writing((1, 1), ()), (left, top, right, bottom))  # checks the range
+    except ValueError as error:
+        raise typer.BadParameter(
+            f"give left, top, right and bottom as fractions of the page from 0 to 1, "
+            f"such as 0.5,0,1,0.2, not {text!r}",
+            param_hint="--region",
+        ) from error
+    return left, top, right, bottom
+
+
+def _grid_rows(region: Box | None, result: "Result[Reading]") -> "Iterable[list[Cell]]":
+    from digitpad.sheets.edits import with_edits
+    from digitpad.sheets.export import grid_rows
+    from digitpad.sheets.sheet import sheet_of
+
+    sheet = result.answer and with_edits(sheet_of(result.answer, region), {})
+    return grid_rows(result.file, result.page, sheet or str(result.error))
 
 
 class _NothingRead(Exception):
@@ -126,33 +190,53 @@ class _Batch(Generic[T]):
     wording: Wording[T]
     as_json: bool
     csv: str | None
+    xlsx: str | None = None
+    grid_rows: "Callable[[Result[T]], Iterable[list[Cell]]]" = lambda _: ()
     failed: bool = False
 
     def run(
         self, settings: Settings, train: str | None, collection: str | None, force: bool
     ) -> None:
-        from digitpad.store.spreadsheet import write_csv, write_rows
-
-        csv = self.csv
-        if csv in _STANDARD_OUTPUT and self.as_json:
+        if self.csv in _STANDARD_OUTPUT and self.as_json:
             raise typer.BadParameter("--json and --csv - cannot share standard output")
         recognizer = self._recognizer(settings, train, collection)
-        if csv is None:
-            for _ in self._rows(recognizer):
-                pass
-        elif csv in _STANDARD_OUTPUT:
-            write_rows(sys.stdout, self._rows(recognizer))
-            sys.stdout.flush()
-        else:
-            try:
-                with_consent(
-                    lambda overwrite: write_csv(csv, self._rows(recognizer), overwrite), force
-                )
-            except _NothingRead:
-                warn(f"nothing could be read, so {csv} was not written")
+        try:
+            with ExitStack() as stack:
+                add_to_workbook = self._open_workbook(stack, force)
+                self._write_csv(partial(self._rows, recognizer, add_to_workbook), force)
+        except _NothingRead:
+            for target in self._targets:
+                warn(f"nothing could be read, so {target} was not written")
         if recognizer.store_problem:
             warn(f"{recognizer.store_problem}. These answers do without them")
         raise typer.Exit(self.failed)
+
+    def _open_workbook(
+        self, stack: ExitStack, force: bool
+    ) -> "Callable[[list[Cell]], None] | None":
+        if self.xlsx is None:
+            return None
+        from digitpad.sheets.export import GRID_HEADER
+        from digitpad.store.workbook import writing_workbook
+
+        workbook = partial(writing_workbook, self.xlsx, GRID_HEADER)
+        return with_consent(lambda overwrite: stack.enter_context(workbook(overwrite)), force)
+
+    def _write_csv(self, rows: Callable[[], Iterator[list[object]]], force: bool) -> None:
+        from digitpad.store.spreadsheet import write_csv, write_rows
+
+        if (csv := self.csv) is None:
+            for _ in rows():
+                pass
+        elif csv in _STANDARD_OUTPUT:
+            write_rows(sys.stdout, rows())
+            sys.stdout.flush()
+        else:
+            with_consent(lambda overwrite: write_csv(csv, rows(), overwrite), force)
+
+    @property
+    def _targets(self) -> list[str]:
+        return [name for name in (self.csv, self.xlsx) if name and name not in _STANDARD_OUTPUT]
 
     @property
     def _header(self) -> list[str]:
@@ -180,7 +264,9 @@ class _Batch(Generic[T]):
                 warn(note)
             return Recognizer.of(settings, dataset.normalised(progress), store)
 
-    def _rows(self, recognizer: "Recognizer") -> Iterator[list[object]]:
+    def _rows(
+        self, recognizer: "Recognizer", add_to_workbook: "Callable[[list[Cell]], None] | None"
+    ) -> Iterator[list[object]]:
         """Do the work, printing each answer as it comes and yielding it as a row of the table."""
         from digitpad.recognition.files import find_images
 
@@ -192,11 +278,15 @@ class _Batch(Generic[T]):
         with progress_bar("Reading") as progress:
             for result in self.work(recognizer, find_images(self.paths)):
                 record = self._report(result)
-                yield [record.get(column) for column in header]
+                for own in [{}] if result.answer is None else self.wording.rows(result.answer):
+                    yield [own.get(column, record.get(column)) for column in header]
+                if add_to_workbook:
+                    for row in self.grid_rows(result):
+                        add_to_workbook(row)
                 done += result.page in (None, 1)
                 answered |= result.answer is not None
                 progress(done, total)
-        if not answered and self.csv not in (None, *_STANDARD_OUTPUT):
+        if not answered and self._targets:
             raise _NothingRead
 
     def _report(self, result: "Result[T]") -> dict[str, object]:

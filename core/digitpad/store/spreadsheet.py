@@ -1,17 +1,21 @@
-"""CSV files in which text stays text when a spreadsheet opens them."""
+"""CSV files and copied cells in which text stays text when a spreadsheet takes them."""
 
 import codecs
 import csv
+import io
 import re
 from collections.abc import Iterable, Sequence
+from html import escape
 from os import PathLike
 from pathlib import Path
 from typing import IO
 
 from digitpad.store.saving import replacing
+from digitpad.store.workbook import number_format
 
 _FORMULA = re.compile(r"\s*[-=+@]|[\t\r]")
 _SIGNED_NUMBER = re.compile(r"[-+][0-9]*[.,]?[0-9]+")
+_HTML_TEXT_CELL = r""" style='mso-number-format:"\@"' sdnum="1033;0;@" """  # Excel, LibreOffice
 
 Rows = Iterable[Sequence[object]]
 
@@ -33,6 +37,22 @@ def write_rows(file: IO[str], rows: Rows) -> None:
         # Where the list separator is a semicolon, an unquoted one would start a new cell.
         splits = any(isinstance(cell, str) and (";" in cell or "\t" in cell) for cell in cells)
         (quoted if splits else plain).writerow(cells)
+
+
+def tab_separated(rows: Sequence[Sequence[str]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, "excel-tab", lineterminator="\n").writerows(map(_as_text, row) for row in rows)
+    return text.getvalue()
+
+
+def html_table(rows: Sequence[Sequence[str]]) -> str:
+    """What a spreadsheet prefers to paste. Unlike plain text, it can say that 007 is a text."""
+
+    def cell(text: str) -> str:
+        kind = "" if not text or number_format(text) else _HTML_TEXT_CELL
+        return f"<td{kind}>{escape(str(_as_text(text)))}</td>"
+
+    return "<table>" + "".join(f"<tr>{''.join(map(cell, row))}</tr>" for row in rows) + "</table>"
 
 
 def _as_text(cell: object) -> object:

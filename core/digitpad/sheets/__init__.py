@@ -1,0 +1,1 @@
+"""From a stack of read pages to a checked spreadsheet."""
