@@ -18,16 +18,16 @@ CENTRE_LOSS_WEIGHT = 0.7  # draws a class round its proxy, so that a stranger st
 DISTILLATION_WEIGHT = 5.0
 
 MIX = (
-    (samples.plain, 9),
-    (samples.warped, 14),
-    (samples.retraced, 3),
-    (samples.strokes, 18),
+    (samples.plain, 8),
+    (samples.warped, 12),
+    (samples.retraced, 2),
+    (samples.strokes, 20),
     (samples.printed, 2),
-    (samples.symbol, 22),
-    (samples.nothing, 3),
+    (samples.symbol, 14),
+    (samples.nothing, 2),
 )
 """Fresh samples for each step. `FOUND` more are the finder's own output."""
-FOUND = 14
+FOUND = 10
 
 
 def bitmaps(corpus: Corpus, found: samples.Source | None, step: int, rng: Generator) -> Array:

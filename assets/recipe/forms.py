@@ -18,7 +18,7 @@ _SHARES = {
     "bare": 9,
     **dict.fromkeys(["plain", "oval", "continental", "open", "barred", "crossed", "straight"], 2.5),
     **dict.fromkeys(["square", "slashed", "foot_only", "three_closed", "spiral", "headless"], 0.5),
-    **dict.fromkeys(["high_start", "three_like", "three_and_stroke", "tick_like", "rho"], 0.5),
+    **dict.fromkeys(["three_like", "e_like", "left_stem", "tick_like", "rho"], 0.5),
 }
 
 

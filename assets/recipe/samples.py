@@ -72,7 +72,7 @@ def retraced(corpus: Corpus, rng: Generator) -> tuple[Ink, int]:
 def strokes(corpus: Corpus, rng: Generator) -> tuple[Ink, int]:
     digit = int(rng.integers(10))
     # Only a 1 is still legible from the very fattest markers.
-    width = rng.uniform(0.22, 0.5) if digit == 1 and rng.random() < 0.1 else None
+    width = rng.uniform(0.22, 0.5) if digit == 1 and rng.random() < 0.15 else None
     return ink_of(write(some_form(str(digit), rng), rng), rng, width), digit
 
 
@@ -83,7 +83,7 @@ def printed(corpus: Corpus, rng: Generator) -> tuple[Ink, int]:
 
 
 def symbol(corpus: Corpus, rng: Generator, which: int | None = None) -> tuple[Ink, int]:
-    which = symbols.some_symbol(corpus, rng, 0.35) if which is None else which
+    which = symbols.some_symbol(corpus, rng, 0.45) if which is None else which
     width = rng.uniform(0.03, 0.11) if rng.random() < 0.85 else rng.uniform(0.11, 0.2)
     return ink_of(symbols.write_symbol(which, corpus, rng, 0.9), rng, width), NOTHING + 1 + which
 
