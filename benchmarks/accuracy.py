@@ -3,8 +3,7 @@
     python benchmarks/accuracy.py                    everything, on the sets that are reported
     python benchmarks/accuracy.py --develop choice   one subject, on the sets that may be tuned on
 
-`peers` needs the `recipe` extra (PyTorch). `refusals` draws letters with fonts that the recipe does
-not use: fonts-rufscript, fonts-sjfonts, fonts-tlwg-purisa-ttf and fonts-tomsontalks.
+`peers` needs the `recipe` extra (PyTorch), and `ocr` the `benchmarks` extra.
 """
 
 import argparse
@@ -21,6 +20,11 @@ SUBJECTS = {
     "verdicts": "quality.verdicts:verdicts",
     "refusals": "quality.verdicts:refusals",
     "choice": "quality.errors:choice",
+    "letters": "quality.symbols:letters",
+    "round": "quality.symbols:guided_round",
+    "paper": "quality.paper:paper",
+    "ocr": "quality.ocr:ocr",
+    "tables": "quality.paper:tables",
     "teaching": "quality.teaching:teaching",
 }
 

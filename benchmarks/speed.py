@@ -3,7 +3,7 @@
     python benchmarks/speed.py                    everything but the largest batch of files
     python benchmarks/speed.py hamming pen        only these subjects
 
-It needs the `benchmarks` extra (faiss), the public sets, and a machine that is otherwise idle.
+It needs the `benchmarks` extra (faiss and RapidOCR), the public sets, and a machine that is otherwise idle.
 """
 
 import argparse
@@ -25,6 +25,7 @@ SUBJECTS = {
     "commands": "timing.commands:whole_processes",
     "python": "timing.commands:python_calls",
     "pictures": "timing.pictures:folders",
+    "paper": "timing.paper:against_ocr",
     "tune": "timing.commands:tune",
     "launch": "timing.window:launch",
     "pen": "timing.window:pen",

@@ -12,6 +12,7 @@ import torch
 from digitpad import Recognizer
 from digitpad.calibration import coefficients
 from digitpad.datasets.named import builtin
+from digitpad.recognition.confidence import FEW_SHOT
 from digitpad_assets import FOLDER
 from recipe import calibration, finder_calibration, symbols
 from recipe.assembly import write_assets
@@ -56,6 +57,7 @@ def calibrate(work: Path, length: float) -> None:
     others = builtin().take(~np.isin(builtin().ids, held_out))
     # Each model's evidence comes from the ones before it, so each is saved before the next.
     _save(calibration.fit_metrics(others, unseen, rng))
+    _save({FEW_SHOT: calibration.fit_few_shot(unseen, rng)})
     found = finder_calibration.candidates(unseen, rng)
     _save({"finder": finder_calibration.fit_presence(found)})
     _save({"finder": finder_calibration.fit_digits(found, Recognizer(taught=False, train=others))})

@@ -6,19 +6,24 @@ import numpy as np
 from numpy.random import Generator
 from sklearn.linear_model import LogisticRegression
 
+from digitpad import KNN
 from digitpad.arrays import Array
 from digitpad.datasets.dataset import Dataset
+from digitpad.features.embedding import embed
 from digitpad.features.metrics import METRICS
 from digitpad.recognition.confidence import (
     CALIBRATED_SMOOTHINGS,
     EVIDENCE,
     calibrated_as,
     evidence,
+    few_shot_evidence,
 )
 from digitpad.recognition.feature_index import FeatureIndex
 from digitpad.recognition.settings import Settings
-from recipe import samples
+from recipe import samples, symbols
 from recipe.corpus import Corpus
+from recipe.hand import distort
+from recipe.pen import ink_of
 from recipe.samples import NOTHING, Samples
 
 Models = dict[str, list[float]]
@@ -28,6 +33,7 @@ STRANGE_SHARE = 0.05
 """How much of what people draw is taken to be no digit."""
 
 _FOR_SLOW_METRICS = 2500
+_EPISODES = 180
 
 
 def fit_metrics(exemplars: Dataset, unseen: Corpus, rng: Generator) -> dict[str, Models]:
@@ -50,6 +56,33 @@ def fit_metrics(exemplars: Dataset, unseen: Corpus, rng: Generator) -> dict[str,
     }
 
 
+def fit_few_shot(corpus: Corpus, rng: Generator) -> Models:
+    """Episodes in which one writer teaches some symbols, and then draws those and others."""
+    columns, right, strange = [], [], []
+    for episode in range(_EPISODES):
+        taught, shots = (3, 10, 10)[episode % 3], (1, 2, 3, 5)[episode % 4]
+        chosen = dict.fromkeys(symbols.some_symbol(corpus, rng, 0.8) for _ in range(40))
+        hands = [symbols.write_symbol(each, corpus, rng) for each in list(chosen)[: taught + 4]]
+        width = rng.uniform(0.04, 0.1)
+
+        def written(times: int, shapes: list[list[Array]], width: float = width) -> Array:
+            again = (
+                distort([np.add(p, (35, 50)) for p in each], rng, 1.2, 0.8)
+                for each in shapes * times
+            )
+            inks = [ink_of(strokes, rng, width) for strokes in again]
+            return embed(Samples.of(inks, [0] * len(inks)).packed)
+
+        labels = np.tile(np.arange(taught), shots)
+        knn = KNN(1, "euclidean").fit(written(shots, hands[:taught]), labels)
+        distances, rows = knn.kneighbors(written(2, hands), len(labels))
+        truth, chosen_labels = np.tile(np.arange(len(hands)), 2), labels[rows[:, 0]]
+        columns.append(few_shot_evidence(distances, labels[rows] == chosen_labels[:, None]))
+        right.append(chosen_labels == truth)
+        strange.append(truth >= taught)
+    return _models(np.vstack(columns), np.concatenate(right), np.concatenate(strange))
+
+
 def _calibrated_settings() -> Iterator[Settings]:
     for name, metric in METRICS.items():
         if not metric.uses_smoothing:
@@ -68,11 +101,14 @@ def fit(index: FeatureIndex, queries: Samples) -> Models:
         chosen = found.first(k).vote(vote).codes
         columns.append(evidence(distances / index.spacing, codes == chosen[:, np.newaxis]))
         right.append(chosen == queries.classes)
-    digits = np.tile(~strange, len(columns))
+    return _models(np.vstack(columns), np.concatenate(right), np.tile(strange, len(columns)))
+
+
+def _models(columns: Array, right: Array, strange: Array) -> Models:
     weights = np.where(strange, STRANGE_SHARE / strange.mean(), 1 / (1 - strange.mean()))
     return {
-        "right": logistic(np.vstack(columns)[digits], np.concatenate(right)[digits]),
-        "strange": logistic(columns[0], strange, weights),
+        "right": logistic(columns[~strange], right[~strange]),
+        "strange": logistic(columns, strange, weights),
     }
 
 

@@ -22,7 +22,7 @@ MIX = (
     (samples.warped, 12),
     (samples.retraced, 2),
     (samples.strokes, 20),
-    (samples.printed, 2),
+    (samples.printed, 4),
     (samples.symbol, 14),
     (samples.nothing, 2),
 )

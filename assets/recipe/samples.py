@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 
@@ -79,7 +80,12 @@ def strokes(corpus: Corpus, rng: Generator) -> tuple[Ink, int]:
 def printed(corpus: Corpus, rng: Generator) -> tuple[Ink, int]:
     digit = int(rng.integers(10))
     glyph = corpus.glyph(int(rng.integers(len(corpus.atlas.glyphs))), str(digit))
-    return warp(glyph[6:66, :56], rng, rng.uniform(0, 0.9)), digit
+    glyph = glyph[6:66, :56]
+    if rng.random() < 0.5:  # small print out of focus: bold, with its counters nearly closed
+        blurred = cv2.GaussianBlur(glyph.astype(np.float32), (0, 0), rng.uniform(1.5, 3.6))
+        glyph = np.minimum(blurred * (rng.uniform(215, 330) / blurred.max()), 255).astype(np.uint8)
+        return warp(glyph, rng, rng.uniform(0, 0.4)), digit
+    return warp(glyph, rng, rng.uniform(0, 0.9)), digit
 
 
 def symbol(corpus: Corpus, rng: Generator, which: int | None = None) -> tuple[Ink, int]:

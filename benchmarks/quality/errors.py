@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from digitpad.bitmap.bits import pack
+from digitpad.features.embedding import embed
 from digitpad.features.metrics import METRICS
 from digitpad.recognition.settings import TEXTBOOK
 from digitpad.search.vote import VOTES
@@ -18,6 +20,9 @@ def metrics(sets):
         row(f"`{name}`", *errors(sets, metric=name))
     textbook = {name: getattr(TEXTBOOK, name) for name in ("k", "metric", "smoothing", "vote")}
     row("Textbook preset", *errors(sets, **textbook))
+    own = {name: embed(pack(each))[:, :10].argmax(axis=1) for name, each in sets.bitmaps.items()}
+    wrong = (own[name] != part.labels.astype(int) for name, part in sets.parts.items())
+    row("the `learned` network's own class", *map(percent, wrong))
 
 
 def choice(sets):

@@ -1,18 +1,14 @@
 """Whether verdicts and confidence tell the truth, and whether neighbours look like the drawing."""
 
-from pathlib import Path
-
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
 
 from digitpad import KNN, Recognizer
 from digitpad.bitmap.bits import unpack
 from digitpad.ink.strokes import Drawing, Stroke
 from quality.sets import header, percent, row
+from quality.symbols import LIKE_DIGITS, read_letters
 
 SETTINGS = ({}, {"k": 1}, {"k": 50, "vote": "majority"}, {"metric": "hog"}, {"metric": "hamming"})
-OTHER_FONTS = ("Rufscript010.ttf", "Delphine.ttf", "SteveHand.ttf", "Purisa.ttf", "TomsonTalks.ttf")
-LETTERS = "ACEFHKMNPRVWXacefhkmnpvwx"
 
 
 def title(settings):
@@ -63,29 +59,23 @@ def filled_pad(rng):
     return Drawing((Stroke(points, rng.uniform(24, 48)),))
 
 
-def letters():
-    for name in OTHER_FONTS:
-        font = ImageFont.truetype(next(Path("/usr/share/fonts").rglob(name)), 120)
-        for letter in LETTERS:
-            page = Image.new("L", (300, 300), 255)
-            ImageDraw.Draw(page).text((150, 150), letter, 0, font, anchor="mm")
-            yield page
-
-
 def refusals(sets):
     rng = np.random.default_rng(0)
     symbols = sets.open("symbols.zip")
+    letters, names = read_letters(sets)
+    like_digits = np.isin(names, list(LIKE_DIGITS))
     kinds = {
         "scribbles": [scribble(rng) for _ in range(300)],
         "filled pads": [filled_pad(rng) for _ in range(100)],
-        "letters": list(letters()),
+        f"letters {LIKE_DIGITS}": list(letters.take(like_digits).images),
+        "other letters": list(letters.take(~like_digits).images),
         **{
             name: list(symbols.take(symbols.labels == name).images)
-            for name in ("dot", "minus", "plus", "w", "x", "y")
+            for name in np.unique(symbols.labels)
         },
     }
     header("settings", "share, %", *kinds)
-    for settings in SETTINGS:
+    for settings in ({}, {"metric": "hog"}, {"metric": "hamming"}):
         recognizer = Recognizer(**settings, taught=False)
         given = [
             np.array([each.verdict for each in recognizer.predict_many(images)])

@@ -11,11 +11,12 @@ from digitpad.arrays import Array, Ink
 from digitpad.finder import maps
 from digitpad.finder.maps import sigmoid, softmax
 from digitpad.finder.segment import Evidence, Segment
+from digitpad.ink.strokes import Box
 
 _INKED = -1.7  # a logit: ink of 15% and more
 _FAINT_PEAK, _CLEAR_PEAK = -3.2, -0.85  # logits: 4% and 30%
 _REACH = 0.4  # digit heights by which an offset may miss a clear peak
-_CONTRAST = 1.2 * 255  # the network hedges on faint strokes, which would then break
+_LEADER = 0.7  # digit heights for which a line must go on past a dash, for that to be no minus
 
 
 def group(fine: Array, coarse: Array, contrast: Array) -> list[Segment]:
@@ -74,6 +75,8 @@ def group(fine: Array, coarse: Array, contrast: Array) -> list[Segment]:
             peak_height, mass, solidity, float(area) / size**2, spread, rival, depth
         )
         box = left, top, left + pixels.shape[1], top + pixels.shape[0]
+        if kinds.argmax() == maps.Kind.MINUS and _runs_on(contrast, box, y, size, depth):
+            continue
         segments.append(Segment(box, (x, y), size, pixels, kinds, digits, evidence))
     return segments
 
@@ -98,7 +101,7 @@ def _painted(places: Array, ink: Array) -> tuple[int, int, Ink]:
     low = places.min(axis=0)
     (columns, rows), (width, height) = (places - low).T, places.max(axis=0) - low + 1
     cells = np.zeros((height, 2, width, 2), np.uint8)
-    cells[rows, :, columns] = np.minimum(ink.T * _CONTRAST, 255).reshape(-1, 2, 2)
+    cells[rows, :, columns] = (ink.T * 255).reshape(-1, 2, 2)
     return 2 * int(low[0]), 2 * int(low[1]), cells.reshape(2 * height, 2 * width)
 
 
@@ -116,3 +119,10 @@ def _peak_shape(
     others = heat[wide][is_peak[wide]]
     rival = others[(others < _CLEAR_PEAK) & (others != heat[y, x])].max(initial=-8)
     return float(sigmoid(heat[y, x])), float(mass), float(sigmoid(rival))
+
+
+def _runs_on(contrast: Array, box: Box, y: float, size: float, depth: float) -> bool:
+    """Whether a dash is the end of a longer line, which the network sees only a part of."""
+    row, left, length = int(y / 2), int(box[0] / 2), round(_LEADER * size / 2)
+    before = contrast[max(row - 2, 0) : row + 3, max(left - length, 0) : left]
+    return before.shape[1] >= length / 2 and bool(before.max(axis=0).min() > 0.55 * depth)

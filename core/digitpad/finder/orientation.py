@@ -46,8 +46,11 @@ def best_turn(grey: Array, segments: Sequence[Segment]) -> tuple[int, float]:
     crowds = (np.abs(centres[:, None] - centres).max(axis=2) < _SAMPLE * size).sum(axis=1)
     left, top = np.maximum(centres[crowds.argmax()] - (_SAMPLE + 0.7) * size, 0).astype(int)
     side = math.ceil((2 * _SAMPLE + 1.4) * size)
-    merits = []
+    merits: list[float] = []
     for quarters in range(4):
+        if quarters % 2 and len(grey) < 2.2 * size:  # a strip can only be upside down
+            merits.append(0.0)
+            continue
         part = np.ascontiguousarray(np.rot90(grey[top : top + side, left : left + side], -quarters))
         view = View(Pyramid(part), (0, 0, part.shape[1], part.shape[0]), BEST_SIZE / size)
         merits.append(float((legibility(view.segments) ** 2).sum()) + 1)

@@ -29,8 +29,9 @@ _SURVEY_PIXELS = 450_000
 _SURVEY_STEP = 4.5
 _TILE = 1024  # a view's longest side, which bounds the memory that the network needs
 _MOST_PIXELS = 40_000_000  # in all views together; a page of 10,000 digits takes 12 million
+_SMALL_PICTURE = 40_000
 _ROUNDS = 3
-_CONTEXT = 1.0  # digit heights of paper round the writing
+_CONTEXT = 1.2  # digit heights of paper round the writing
 _FAINTEST = 0.01
 
 
@@ -46,6 +47,11 @@ class Survey:
         if scales[-1] < _NOTICED and not any(len(view.areas.sizes) for view in self._views):
             for box in _specks(self._picture, grey):
                 self._look(box, 1.0)
+
+    @property
+    def may_hold_tables(self) -> bool:
+        """False for a small picture in which the network sees no upright rule."""
+        return self._pixels > _SMALL_PICTURE or any(view.has_walls for view in self._views)
 
     def _look_closer(self) -> bool:
         """View again the writing that no view shows at a good size. False if there is none."""

@@ -15,6 +15,7 @@ from digitpad.finder.segment import Segment
 from digitpad.ink.strokes import Box
 
 _WRITTEN = -1.1  # a logit: 25%
+_SHORTEST_WALL = 5  # cells of the fine map
 _PALE_VIEW = 60  # grey levels
 
 
@@ -78,6 +79,7 @@ class View:
         # The fine map is large, and is let go at once.
         fine, coarse, contrast = maps.predict_maps(pixels)
         self.areas = self._areas(coarse, contrast)
+        self.has_walls = np.count_nonzero(fine[maps.RULE] > 0, axis=0).max() >= _SHORTEST_WALL
         self._found = group(fine, coarse, contrast) if (self.areas.sizes * scale > 12).any() else []
 
     @cached_property

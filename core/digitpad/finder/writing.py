@@ -158,12 +158,12 @@ def _quarters(turn: int | None) -> int:
 
 def _on_paper(grey: Array, scale: float, turn: int | None, with_grids: bool) -> Writing:
     quarters, upright = _quarters(turn), 1.0
-    segments = Survey(grey := _turned(grey, quarters)).segments()
+    segments = (survey := Survey(grey := _turned(grey, quarters))).segments()
     if turn is None:
         quarters, upright = best_turn(grey, segments)
         if quarters:
-            segments = Survey(grey := _turned(grey, quarters)).segments()
-    grids = find_grids(grey) if with_grids else []
+            segments = (survey := Survey(grey := _turned(grey, quarters))).segments()
+    grids = find_grids(grey) if with_grids and segments and survey.may_hold_tables else []
     segments = with_tilt(segments, math.radians(grids[0].angle) if grids else None)
     return Writing(
         size=(round(grey.shape[1] * scale), round(grey.shape[0] * scale)),

@@ -100,6 +100,9 @@ class _PageReader:
     def _grid(self, grid: Grid, cells: dict[tuple[int, int], list[Segment]]) -> list[_Block]:
         rows, columns = grid.shape
         marks = {place: [s for s in found if s.presence >= 0.5] for place, found in cells.items()}
+        if not any(marks.values()):
+            self._missed |= self._lines([s for found in cells.values() for s in found])[1]
+            return []
         if rows == 1 and all(
             sum(s.kind in LETTERLIKE for s in found) <= 1 for found in marks.values()
         ):

@@ -10,7 +10,7 @@ from digitpad.datasets.dataset import Dataset
 from digitpad.errors import InputError
 from digitpad.prediction import Neighbour, Prediction, Verdict
 from digitpad.progress import Progress, silent
-from digitpad.recognition.confidence import EVIDENCE, judge, verdict
+from digitpad.recognition.confidence import EVIDENCE, judge, judge_few_shot, verdict
 from digitpad.recognition.personal_index import PersonalIndex
 from digitpad.recognition.settings import Settings
 
@@ -46,6 +46,10 @@ class Answers:
         distances = self._found.distances / self._index.base.spacing
         agrees = self._voters.codes == self.winners.codes[:, None]
         confidence, strangeness = judge(distances, agrees, self._settings)
+        is_own = self._index.is_own(self._found.classes)[self.winners.codes]
+        if self._settings.metric == "learned" and is_own.any():
+            measured = (self._found.distances / self._scales)[is_own]
+            confidence[is_own], strangeness[is_own] = judge_few_shot(measured, agrees[is_own])
         return list(zip(confidence.tolist(), strangeness.tolist(), strict=True))
 
     def predictions(self, bitmaps: Bitmap) -> list[Prediction]:

@@ -19,7 +19,9 @@ EVIDENCE = 20
 SURE_FROM = 0.98
 STRANGE_FROM = 0.1  # twice the chance that the calibration gives any image beforehand
 CALIBRATED_SMOOTHINGS = (0.0, 1.0, 2.5)
+FEW_SHOT = "few-shot"
 
+_UNRELATED = 200.0  # the usual `learned` distance between two unlike symbols
 _SMOOTHING_BORDERS = (0.4, 1.7)  # a blur below the first leaves the bits as they are
 _STAND_IN = "hog"  # for a new metric, until the recipe has fitted its own
 _FLOOR = 0.05  # keeps an exact match's logarithm finite
@@ -57,8 +59,29 @@ def calibrated_as(settings: Settings) -> tuple[str, float]:
 def judge(distances: Array, agrees: Array, settings: Settings) -> tuple[Array, Array]:
     """Each answer's confidence and strangeness, from the arguments of `evidence`."""
     key, power = calibrated_as(settings)
-    key = key if key in coefficients() else _STAND_IN
     columns = evidence(np.minimum(distances, 100) ** power, agrees)
+    return _chances(columns, key if key in coefficients() else _STAND_IN)
+
+
+def few_shot_evidence(distances: Array, agrees: Array) -> Array:
+    """Shape (n, 3): a constant, remoteness, and the margin to the nearest other label.
+
+    A label of the user's own has a few samples, too few to agree or to have a spacing. So
+    `distances` are the `learned` metric's own, in which one symbol's samples lie alike.
+    """
+    floor, far = _FLOOR * _UNRELATED, 1.2 * _UNRELATED
+    nearest = np.where(agrees, distances, far).min(axis=1).clip(floor, far)
+    rival = np.where(agrees, far, distances).min(axis=1).clip(floor, far)
+    margin = np.log(rival / nearest).clip(-1, 1)
+    return np.column_stack([np.ones(len(margin)), nearest / _UNRELATED, margin])
+
+
+def judge_few_shot(distances: Array, agrees: Array) -> tuple[Array, Array]:
+    """As `judge`, from the arguments of `few_shot_evidence`."""
+    return _chances(few_shot_evidence(distances, agrees), FEW_SHOT)
+
+
+def _chances(columns: Array, key: str) -> tuple[Array, Array]:
     strangeness = chance(columns, key, "strange")
     return (1 - strangeness) * chance(columns, key, "right"), strangeness
 

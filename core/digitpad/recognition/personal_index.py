@@ -45,6 +45,10 @@ class PersonalIndex:
     def is_taught_alone(self) -> bool:
         return bool(self.base.dataset.sources[0] == TAUGHT)
 
+    def is_own(self, labels: Array) -> Array:
+        """Which of these labels only the user's samples have."""
+        return np.isin(labels, [] if self.is_taught_alone else self.base.knn.classes_, invert=True)
+
     def over(self, base: FeatureIndex) -> "PersonalIndex":
         """The same user's view of the same exemplars, under the metric of `base`."""
         taught = self._taught.dataset if self._taught else None
