@@ -116,6 +116,7 @@ class Teacher(QObject):
             return
         if self._session.is_blank or self._session.finished is self._session.drawing:
             self._session.labels.add(label)
+            self.noted.emit(f"Now draw “{label}”, and press its key or its button.", False)
         else:
             self.teach(label)
 
@@ -129,6 +130,8 @@ class Teacher(QObject):
 
     def _keep(self, offer: Offer, label: str | None) -> None:
         offer.label = label
+        if label is None:
+            self._session.finished = None
         self._session.change_samples(partial(offer.keep_as, label), partial(self._note, label))
 
     def _note(self, label: str | None, contradicts: str | None) -> None:
