@@ -26,6 +26,7 @@ KEYS = (
     *("Ctrl+Z",) * 5,
     *("Ctrl+Y", "Delete", "Delete", "E", "P", "P", "[", "]", "Left", "Right", "Down", "Return"),
     *("PgDown", "PgUp", "Ctrl+C", "Ctrl+V", "Ctrl+,", "Tab", "F2"),
+    *("Space", "Insert", "Backspace", "Ctrl+R", "Ctrl+T", "Ctrl+E", "Ctrl+Return", "Esc"),
 )
 COMMANDS = (
     *("round", "teach_as", "forget_all", "export", "save", "save_bitmap", "open", "one_digit"),

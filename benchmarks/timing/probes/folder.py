@@ -15,9 +15,9 @@ application = QApplication([])
 window = open_window()
 window.opener.open([Path(sys.argv[1])])
 tab = window.pages.widgets[FOLDER]
-while tab.reader.busy:
+while tab.stack.busy:
     time.sleep(0.005)
     application.processEvents()
-print(json.dumps({"rows": len(tab.model.rows)}))
+print(json.dumps({"rows": len(tab.stack.items)}))
 window.close()
 wait_for_threads()

@@ -1,6 +1,7 @@
 """Images that come onto the pad, and pictures that leave it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -10,10 +11,12 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
+from digitpad import InputError
 from digitpad.arrays import Array
 from digitpad.ink.sources import load_page, page_count
 from digitpad.ink.strokes import PAD_SIZE, Drawing
 from digitpad.ink.text_bitmap import format_bitmap, parse_bitmap
+from digitpad.sheets.pages import is_sheet
 from digitpad_app.window.draw.pad import paint_drawing
 from digitpad_app.window.kit.dialogs import choose_target
 from digitpad_app.window.kit.pictures import pixels_of, png_of
@@ -37,6 +40,8 @@ class Origin:
 class Documents(QObject):
     opened = Signal(object)
     """The `Origin` that has just been read."""
+    sheets_found = Signal(object, object)
+    """A path that is no job for the pad, and its `Writing` if that has been found."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -59,6 +64,24 @@ class Documents(QObject):
             return drawing_from(load_page(path, page)), origin
 
         self.loader.run(read, self._show)
+
+    def offer(self, path: Path) -> None:
+        """Open a picture of a digit or a line, but pass on a PDF, a table, or several lines."""
+        setup = self._session.setup
+
+        def read(_: object) -> Callable[[], None]:
+            from digitpad.finder.opened import to_drawing
+            from digitpad.finder.writing import find_writing
+
+            if page_count(path) > 1 or path.suffix.lower() == ".pdf":
+                return partial(self.sheets_found.emit, path, None)
+            writing = find_writing(path)
+            with suppress(InputError):  # about the settings, which the pad reports itself
+                if not setup.has_no_numbers() and is_sheet(setup.shared_recognizer().read(writing)):
+                    return partial(self.sheets_found.emit, path, writing)
+            return partial(self._show, (to_drawing(writing), Origin(path.name, path)))
+
+        self.loader.run(read, lambda show: show())
 
     def can_turn(self, step: int) -> bool:
         origin = self.origin

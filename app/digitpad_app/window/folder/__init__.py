@@ -1,1 +1,1 @@
-"""The Folder tab: many files read at once, to check, correct and export."""
+"""The Folder tab: sheets and folders of pictures, to check, correct and export."""

@@ -1,20 +1,31 @@
-"""A folder's answers beside the selected row's neighbours."""
+"""Each page's picture beside the table of results, and the selected number under that."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QModelIndex, QSize, Qt, Signal
-from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QHeaderView, QTableView, QWidget
+from PySide6.QtCore import QEvent, QModelIndex, Qt, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QProgressBar, QPushButton, QSplitter, QWidget
 
 from digitpad import InputError
-from digitpad.progress import Progress
-from digitpad.store.corrections import Corrections, PageKey
-from digitpad.store.spreadsheet import write_csv
-from digitpad_app.window.answer.prediction_view import PredictionView
-from digitpad_app.window.folder.rows import TEXT, Row, read_page, read_rows
-from digitpad_app.window.folder.table import CORRECTION, FILE, THUMBNAIL, FolderTable
+from digitpad.ink.strokes import Box
+from digitpad.sheets import boxes
+from digitpad.sheets.sheet import Sheet
+from digitpad.sheets.teaching import marks_of
+from digitpad.store.corrections import PageKey
+from digitpad_app.window.folder.checker import Checker
+from digitpad_app.window.folder.detail import Detail
+from digitpad_app.window.folder.export import Exporter
+from digitpad_app.window.folder.inspector import Inspector
+from digitpad_app.window.folder.page_view import PageView
+from digitpad_app.window.folder.stack import Stack
+from digitpad_app.window.folder.table import FIRST_CELL, Spot, state_words
+from digitpad_app.window.folder.table_view import ResultsView
+from digitpad_app.window.folder.teaching import Teacher
 from digitpad_app.window.kit import theme
-from digitpad_app.window.kit.dialogs import choose_target
 from digitpad_app.window.kit.widgets import (
     ProgressRow,
     bind_keys,
@@ -23,14 +34,20 @@ from digitpad_app.window.kit.widgets import (
     describe,
     flexible,
     label,
+    panel,
     row,
 )
-from digitpad_app.window.model.engine import Answer
+from digitpad_app.window.model.libraries import import_engine
 from digitpad_app.window.model.session import Session
-from digitpad_app.window.model.tasks import Worker
 from digitpad_app.wording import plural
 
-_HINT = "A digit key corrects the row. F2 types more, and Enter opens it on the pad."
+if TYPE_CHECKING:
+    from digitpad.finder.writing import Writing
+
+_HINT = (
+    "Space goes to the next doubtful number. Enter accepts it, typing corrects it and Delete "
+    "removes it. Drag round a missed number to add it."
+)
 
 
 class FolderTab(QWidget):
@@ -39,201 +56,214 @@ class FolderTab(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._setup = session, session.setup
-        self._paths: list[Path] = []
-        self._arrived: list[Row] = []
-        self._problems: set[str] = set()
-        self._corrections = Corrections()
-        self.unsaved: set[PageKey] = set()
-        """Corrections that are neither on the disk nor exported, so closing would lose them."""
-        self._finished = False
-        self._current: Row | None = None
-        self.reader, self._inspector, self.writer = Worker(self), Worker(self), Worker(self)
-        self.table = QTableView()
-        self.model = FolderTable(self.table)
-        self.history = self.model.history
-        self.summary = flexible(label())
+        self._session = session
+        self.stack = stack = Stack(self, session)
+        self.history = stack.history
+        self.table, self.page, self.detail = ResultsView(stack), PageView(), Detail()
+        self.checker = Checker(stack, self.table, self.detail.field)
+        self.exporter = Exporter(self, stack, session)
+        self._inspector, self._teacher = Inspector(stack), Teacher(stack, session)
+        self._is_sorted = False
+        self.summary, self.source = flexible(label()), flexible(label(muted=True))
+        self.checked = QProgressBar(textVisible=False)
+        describe(self.checked, "Doubtful numbers checked")
         self.doubtful = QCheckBox("Only doubtful")
-        describe(self.doubtful, "Only doubtful rows", "Hide the rows whose verdict is sure.")
-        self.export = button("Export CSV…", self._choose_target, "Save all rows and corrections.")
-        self.progress = ProgressRow(self.reader)
-        self.view = PredictionView()
-        self.view.setFixedWidth(400)
-        self._set_up_table()
+        describe(self.doubtful, "Only doubtful rows", "Hide the rows that need no check.")
+        self.region = button("Region", self._switch_region, "Drag a part to read on every page.")
+        self.region.setCheckable(True)
+        self.expect = QLineEdit(placeholderText="Expect: [0-9]{8}")
+        describe(self.expect, "Expect", "A regular expression. Numbers that differ are flagged.")
+        self.progress = ProgressRow(stack.reader)
         self._lay_out()
-
-        self.reader.progressed.connect(self._collect)
-        self.reader.busy_changed.connect(self._collect)
-        self._inspector.failed.connect(self.view.show_problem)
-        for worker in (self.reader, self.writer):
-            worker.failed.connect(session.warned)
-        self.doubtful.toggled.connect(self.model.filter)
-        self.model.corrected.connect(self._save_correction)
-        self.model.modelReset.connect(self._select_again)
-        session.settings_changed.connect(self._follow_settings)
-        session.train_changed.connect(self._follow_settings)
+        self._connect()
         self.setFocusProxy(self.table)
 
-    def _set_up_table(self) -> None:
-        table = self.table
-        table.setModel(self.model)
-        table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-        table.setEditTriggers(QAbstractItemView.EditTrigger.DoubleClicked)
-        table.setTabKeyNavigation(False)
-        table.setShowGrid(False)
-        table.setWordWrap(False)
-        table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        table.setIconSize(QSize(THUMBNAIL, THUMBNAIL))
-        table.verticalHeader().hide()
-        table.verticalHeader().setDefaultSectionSize(THUMBNAIL + 6)
-        table.horizontalHeader().setMinimumSectionSize(
-            self.fontMetrics().horizontalAdvance("not a digit") + 12
-        )
-        table.horizontalHeader().setHighlightSections(False)
-        table.horizontalHeader().setDefaultSectionSize(
-            self.fontMetrics().horizontalAdvance("Confidence") + 24
-        )
-        table.horizontalHeader().setSectionResizeMode(FILE, QHeaderView.ResizeMode.Stretch)
-        table.sortByColumn(FILE, Qt.SortOrder.AscendingOrder)
-        table.setSortingEnabled(True)
-        describe(table, "Files and their answers")
-        table.selectionModel().currentRowChanged.connect(self._inspect)
-        table.doubleClicked.connect(self._open_unless_editing)
-        bind_keys(table, self._open_row, "Return", "Enter")
-        bind_keys(table, self._edit_row, "F2")
-        bind_keys(table, partial(self._correct, ""), "Delete", "Backspace")
+    def _button(self, text: str, action: Callable[[], object], keys: str, tip: str) -> QPushButton:
+        sequence = QKeySequence(keys)
+        QShortcut(sequence, self).activated.connect(action)
+        shown = sequence.toString(QKeySequence.SequenceFormat.NativeText)
+        made = button(text, action, f"{tip} ({shown})")
+        made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # the next key is for the table again
+        return made
 
     def _lay_out(self) -> None:
-        again = button("Read again", self._read, "Read the files anew, with what you have taught.")
-        left = column(
-            row(self.summary, self.doubtful),
-            self.table,
-            self.progress,
-            row(flexible(label(_HINT, muted=True), lines=2), again, self.export),
+        turn = self._button("Turn", self.turn, "Ctrl+R", "Turn this page clockwise.")
+        teach = self._button("Teach", self.teach, "Ctrl+T", "Learn this number's corrected digits.")
+        again = self._button("Read again", self._open_again, "F5", "Open the files anew.")
+        self.export_workbook, self.export_table = (
+            self._button(text, partial(self._export, suffix), keys, tip)
+            for text, suffix, keys, tip in (
+                ("Export XLSX…", ".xlsx", "Ctrl+E", "Save a workbook, with tables as grids."),
+                ("Export CSV…", ".csv", "Ctrl+Shift+E", "Save a row for each number and cell."),
+            )
         )
-        layout = row(left, self.view)
-        layout.setSpacing(theme.SPACING)
+        self.region.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.checked.setFixedWidth(80)
+        self.expect.setMaximumWidth(170)
+        left = column(row(self.source, turn, self.region, self.expect))
+        left.addWidget(self.page, 1)
+        right = column(row(self.summary, self.checked, self.doubtful), self.table, self.detail)
+        halves = QSplitter(childrenCollapsible=False, handleWidth=theme.SPACING)
+        for half in (left, right):
+            halves.addWidget(panel(half))
+        halves.setSizes([4300, 5700])
+        hint = flexible(label(_HINT, muted=True), lines=2)
+        layout = column(
+            self.progress, row(hint, teach, again, self.export_table, self.export_workbook)
+        )
+        layout.insertWidget(0, halves, 1)
         layout.setContentsMargins(theme.SPACING, theme.SPACING, theme.SPACING, 0)
         self.setLayout(layout)
 
-    def open(self, paths: list[Path]) -> None:
-        self._paths = paths
-        self._read()
+    def _connect(self) -> None:
+        session, stack, table = self._session, self.stack, self.table
+        for signal in (table.moved, stack.changed, self.checker.changed, self._inspector.loaded):
+            signal.connect(self._show_selection)
+        for signal in (session.settings_changed, session.train_changed, session.samples_changed):
+            signal.connect(self._follow_session)
+        stack.state_changed.connect(self._show_state)
+        session.store_changed.connect(
+            self.history.clear
+        )  # it may hold another collection's lessons
+        self.checker.told.connect(session.told)
+        self.doubtful.toggled.connect(table.results.filter)
+        self.expect.editingFinished.connect(self._use_expectation)
+        self.expect.returnPressed.connect(table.setFocus)
+        self.page.picked.connect(self._pick)
+        self.page.dragged.connect(self._use_box)
+        table.doubleClicked.connect(self._open_or_type)
+        bind_keys(table, self._open_on_pad, "Ctrl+Return", "Ctrl+Enter")
+        bind_keys(table, self._copy, "Ctrl+C")
 
-    def _read(self) -> None:
-        setup = self._setup = self._session.setup
-        paths = self._paths
-        arrived: list[Row] = []  # filled by the job, so a cancelled one leaves its rows
+    @property
+    def unsaved(self) -> set[PageKey]:
+        return self.stack.unsaved
 
-        problems = self._problems = set()
+    @property
+    def _place(self) -> int:
+        return self.table.spot.place if self.table.spot else 0
 
-        def read(progress: Progress) -> None:
-            for each in read_rows(setup, paths, progress, problems.add):
-                arrived.append(each)
+    def open(self, paths: list[Path], known: "Writing | None" = None) -> None:
+        """`known` is the writing of a lone picture, if that has been found already."""
+        self.checker.finish_typing()
+        self._is_sorted = False
+        self.stack.open(paths, known)
+        self.region.setChecked(self.stack.options.region is not None)
+        self.expect.setText(self.stack.options.expect or "")
 
-        self._arrived, self._finished = arrived, False
-        self.model.clear()
-        self.reader.run(read, self._finish)
-        self._collect()
+    def _open_again(self) -> None:
+        if self.stack.paths:
+            self.open(self.stack.paths)
 
-    def _collect(self) -> None:
-        self.model.extend(self._arrived[len(self.model.rows) :])
-        if self.model.shown and self._current is None:
-            self.table.selectRow(0)
-        self._show_summary()
-
-    def _finish(self, _: None) -> None:
-        self._finished = True
-        for problem in self._problems:
-            self._session.warned.emit(problem)
-        self._collect()
-        if self.table.state() != QAbstractItemView.State.EditingState:
-            if self.table.currentIndex().row() == 0:  # the user has not gone anywhere yet
-                self._current = None
-            self.model.arrange()
-
-    def _show_summary(self) -> None:
-        rows = self.model.rows
-        doubtful = sum(each.doubtful for each in rows)
-        state = "" if self._finished else "Reading: " if self.reader.busy else "Stopped: "
-        self.summary.setText(f"{state}{plural(len(rows), 'image')}, {doubtful:,} doubtful")
-        self.export.setEnabled(bool(rows) and not self.reader.busy)
-
-    def _follow_settings(self) -> None:
-        if self.isVisible() and self._setup is not self._session.setup:
-            self._read()
+    def _follow_session(self) -> None:
+        if self.isVisible():
+            self.stack.follow_session(self._place)
 
     def showEvent(self, event: QEvent) -> None:
-        self._follow_settings()
+        self._follow_session()
 
-    def _select_again(self) -> None:
-        shown, current = self.model.shown, self._current
-        if shown:
-            self.table.selectRow(next((n for n, each in enumerate(shown) if each is current), 0))
-            self.table.doItemsLayout()  # or it would scroll by the sizes of the old rows
-            self.table.scrollTo(self.table.currentIndex())
+    def _show_state(self) -> None:
+        stack = self.stack
+        if stack.finished and not self._is_sorted:
+            self._is_sorted = True
+            if self.table.spot == Spot(0, 0) and not self.checker.is_typing:
+                self.table.spot = None  # the user has not gone anywhere yet
+            self.table.results.arrange()
+        left, checked = sum(i.left for i in stack.items), sum(i.checked for i in stack.items)
+        failed = sum(bool(item.page.error) for item in stack.items)
+        state = "Reading: " if stack.busy else "" if stack.finished else "Stopped: "
+        text = f"{state}{plural(len(stack.items), 'page')}, {left:,} left to check"
+        self.summary.setText(f"{text}, {failed:,} unreadable" if failed else text)
+        self.checked.setRange(0, left + checked or 1)
+        self.checked.setValue(checked if left else self.checked.maximum() * bool(stack.items))
+        for export in (self.export_table, self.export_workbook):
+            export.setEnabled(bool(stack.items))
+
+    def _show_selection(self) -> None:
+        target, spot, inspector = self.checker.target, self.table.spot, self._inspector
+        place = target.place if target else spot.place if spot else len(self.stack.items)
+        item = self.stack.items[place] if place < len(self.stack.items) else None
+        inspector.look_at(item)
+        sheet, entry = item.sheet if item else Sheet(), target.entry if target else None
+        turned = f", turned {sheet.turned}°" if sheet.turned else ""
+        self.source.setText(f"{item.page.name}{turned}" if item else "")
+        self.page.notice = inspector.problem
+        self.page.show_page(inspector.picture, sheet, entry)
+        detail, reading = self.detail, inspector.reading
+        detail.show_picture(inspector.picture, sheet, entry)
+        marks = marks_of(entry, reading) if entry and reading else []
+        detail.show_marks(marks, item.options.setup.settings.unit if item else "")
+        is_missed = entry and entry.doubtful and not entry.read
+        detail.state.setText(
+            "unsure: is there writing?" if is_missed else state_words(entry) if entry else ""
+        )
+        if not self.checker.is_typing:
+            detail.field.setText(entry.text if entry else "")
+            detail.field.setEnabled(entry is not None)
+
+    def _pick(self, row: int, column: int) -> None:
+        spot = Spot(self._place, row, column)
+        self.table.setFocus()
+        if not self.table.go_to(spot):
+            self.doubtful.setChecked(False)
+            self.table.go_to(spot)
+
+    def _use_box(self, box: Box) -> None:
+        if self.region.isChecked() and self.stack.options.region is None:
+            width, height = self.page.sheet.size
+            left, top, right, bottom = (min(n, 1) for n in boxes.scaled(box, 1 / width, 1 / height))
+            self._use_region((left, top, right, bottom))
         else:
-            self._inspect(QModelIndex())
+            self.checker.add(box)
 
-    def _inspect(self, index: QModelIndex) -> None:
-        current = self._current = self.model.shown[index.row()] if index.isValid() else None
-        self._inspector.cancel()
-        self.view.show_prediction(None, self._setup.settings)
-        if current and current.error:
-            self.view.show_problem(current.error)
-        elif current:
-            read = partial(read_page, self._setup, current.file, current.page_index)
-            self._inspector.run(lambda _: read(), self._show_answer)
+    def _switch_region(self) -> None:
+        if self.region.isChecked():
+            self._session.told.emit("Drag round the part to read on every page.")
+        self._use_region(None)
 
-    def _show_answer(self, answer: Answer) -> None:
-        self.view.show_answer(answer, answer.first_choice, "no ink found")
+    def _use_region(self, region: Box | None) -> None:
+        self.table.setFocus()
+        self.stack.use(replace(self.stack.options, region=region), self._place)
+
+    def _use_expectation(self) -> None:
+        import_engine()
+        from digitpad.numbers.page import expected
+
+        pattern = self.expect.text().strip() or None
+        try:
+            expected(pattern)
+        except InputError as error:
+            self._session.warned.emit(str(error))
+        else:
+            self.stack.use(replace(self.stack.options, expect=pattern), self._place)
 
     def press_digit(self, digit: str) -> None:
-        self._correct(digit)
-        self.table.selectRow(self.table.currentIndex().row() + 1)
+        self.checker.type(digit)
 
-    def _correct(self, text: str) -> None:
-        if self._current:
-            self.model.correct(self.table.currentIndex().row(), text)
+    def turn(self) -> None:
+        self.table.setFocus()
+        if self.table.spot:
+            self.stack.turn(self._place, 90)
 
-    def _save_correction(self, key: PageKey, text: str) -> None:
-        def save(_: Progress) -> str | None:
-            try:
-                self._corrections.update(key, {TEXT: text or None})
-            except InputError as error:
-                return str(error)
-            return None
+    def teach(self) -> None:
+        self.checker.finish_typing()
+        self.table.setFocus()
+        if target := self.checker.target:
+            self._teacher.teach(target.place, target.entry)
 
-        def done(problem: str | None) -> None:
-            if problem:
-                self.unsaved.add(key)
-                self._session.warned.emit(f"{problem}. Export the table to keep them.")
-            else:
-                self.unsaved.discard(key)
+    def _export(self, suffix: str) -> None:
+        self.checker.finish_typing()
+        self.table.setFocus()
+        if self.stack.items:
+            self.exporter.ask(suffix)
 
-        self._session.store_writer.queue(save, done)  # the window waits for it before closing
+    def _copy(self) -> None:
+        self._session.told.emit(f"Copied {plural(self.table.copy(), 'cell')}.")
 
-    def _edit_row(self) -> None:
-        if self._current:
-            self.table.edit(self.table.currentIndex().siblingAtColumn(CORRECTION))
+    def _open_or_type(self, index: QModelIndex) -> None:
+        self._open_on_pad() if index.column() < FIRST_CELL else self.checker.type()
 
-    def _open_unless_editing(self, index: QModelIndex) -> None:
-        if index.column() != CORRECTION:
-            self._open_row()
-
-    def _open_row(self) -> None:
-        if self._current:
-            self.row_opened.emit(Path(self._current.file), self._current.page_index)
-
-    def _choose_target(self) -> None:
-        choose_target(self, "Export the table", "answers.csv", self.export_to)
-
-    def export_to(self, path: Path) -> None:
-        rows, covered = list(self.model.csv_rows()), {each.key for each in self.model.rows}
-
-        def done(_: object) -> None:
-            self.unsaved -= covered
-            self._session.told.emit(f"Saved {plural(len(rows) - 1, 'row')} in {path}")
-
-        self.writer.queue(lambda _: write_csv(path, rows, overwrite=True), done)
+    def _open_on_pad(self) -> None:
+        if self.table.spot:
+            page = self.stack.items[self._place].page
+            self.row_opened.emit(Path(page.file), page.key.page)

@@ -1,58 +1,88 @@
-"""The rows as a table that sorts, filters and takes corrections."""
+"""The results, laid out as they are exported: a row for each line of writing or row of a table."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
-from typing import Any
+from collections.abc import Callable
+from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QWidget
 
 from digitpad.bitmap.bits import unpack
 from digitpad.datasets.listing import natural_order
-from digitpad.store.corrections import PageKey
+from digitpad.sheets.sheet import Entry
 from digitpad_app.window.answer.card import verdict_colour
-from digitpad_app.window.folder.rows import Row
+from digitpad_app.window.folder.stack import Stack
+from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.pictures import pixmap
 from digitpad_app.window.kit.widgets import Index, tooltip
-from digitpad_app.window.model.history import History, Step
 from digitpad_app.wording import percent
 
-HEADERS = ("File", "Answer", "Verdict", "Confidence", "Correction")
-FILE, ANSWER, VERDICT, CONFIDENCE, CORRECTION = range(len(HEADERS))
-THUMBNAIL = 32
+FILE, VERDICT, FIRST_CELL = range(3)
+THUMBNAIL = 24
 
 _Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
 
 
-class FolderTable(QAbstractTableModel):
-    corrected = Signal(object, str)
-    """A `PageKey` and its new correction, also after undo."""
+class Spot(NamedTuple):
+    """Where an entry is: its page's place in the stack, and its row and column on that page."""
 
-    def __init__(self, view: QWidget) -> None:
+    place: int
+    row: int
+    column: int = 0
+
+
+def state_words(entry: Entry) -> str:
+    if entry.typed is None and entry.confidence is not None:
+        return f"{entry.state}, {percent(entry.confidence)}"
+    return f"{entry.state}; read as {entry.read}" if entry.text != entry.read != "" else entry.state
+
+
+class ResultsModel(QAbstractTableModel):
+    def __init__(self, view: QWidget, stack: Stack) -> None:
         super().__init__(view)
-        self.rows: list[Row] = []
-        self.shown: list[Row] = []
-        self._typed: dict[PageKey, str] = {}  # in this window, so newer than a row's own
-        self.history = History(self)
-        self._view = view
+        self._view, self._stack = view, stack
+        self.shown: list[Spot] = []
+        self._rows: dict[Spot, int] = {}
+        self._heights: list[int] = []
+        self._width = 1
         self._only_doubtful = False
         self._order = (FILE, Qt.SortOrder.AscendingOrder)
+        stack.cleared.connect(self.arrange)
+        stack.added.connect(self._extend)
+        stack.changed.connect(self._refresh)
 
-    def clear(self) -> None:
-        self.beginResetModel()
-        self.rows, self.shown = [], []
-        self.endResetModel()
+    def entries(self, spot: Spot) -> tuple[Entry, ...]:
+        """Those of its row. A view may ask about a row that has just gone."""
+        items = self._stack.items
+        rows = items[spot.place].sheet.rows if spot.place < len(items) else ()
+        return rows[spot.row].entries if spot.row < len(rows) else ()
 
-    def extend(self, rows: list[Row]) -> None:
-        """New rows go to the end, so nothing moves under the user; `arrange` sorts them in."""
-        self.rows += rows
-        if wanted := [row for row in rows if row.doubtful or not self._only_doubtful]:
-            self.beginInsertRows(_ROOT, len(self.shown), len(self.shown) + len(wanted) - 1)
-            self.shown += wanted
-            self.endInsertRows()
+    def entry(self, spot: Spot) -> Entry | None:
+        entries = self.entries(spot)
+        return entries[spot.column] if spot.column < len(entries) else None
+
+    def spot(self, index: Index) -> Spot:
+        """The file and the verdict stand for their row's first entry."""
+        return self.shown[index.row()]._replace(column=max(index.column() - FIRST_CELL, 0))
+
+    def index_of(self, spot: Spot) -> QModelIndex:
+        """Invalid if the filter hides its row."""
+        return self.index(self._rows.get(spot._replace(column=0), -1), FIRST_CELL + spot.column)
+
+    def next_doubtful(self, start: Index, step: int) -> Spot | None:
+        """In the order shown, forwards or back, and round from the end to the start."""
+        row, count = max(start.row(), 0), len(self.shown)
+        for turn in range(count + 1 if count else 0):
+            spot = self.shown[(row + step * turn) % count]
+            if self._stack.items[spot.place].left:
+                for column, entry in list(enumerate(self.entries(spot)))[::step]:
+                    is_ahead = turn or step * (FIRST_CELL + column - start.column()) > 0
+                    if entry.doubtful and is_ahead:
+                        return spot._replace(column=column)
+        return None
 
     def filter(self, only_doubtful: bool) -> None:
         self._only_doubtful = only_doubtful
@@ -63,77 +93,126 @@ class FolderTable(QAbstractTableModel):
         self.arrange()
 
     def arrange(self) -> None:
-        column, order = self._order
-        keys: dict[int, Callable[[Row], Any]] = {
-            FILE: lambda row: natural_order(row.name),
-            CONFIDENCE: lambda row: row.confidence or 0.0,
+        (column, order), items = self._order, self._stack.items
+        keys: dict[int, Callable[[Spot], Any]] = {
+            FILE: lambda spot: natural_order(items[spot.place].page.name),
+            VERDICT: lambda spot: (not self._is_doubtful(spot), self._confidence(spot) or 0.0),
         }
-        key = keys.get(column, lambda row: natural_order(self._text(row, column)))
-        wanted = (row for row in self.rows if row.doubtful or not self._only_doubtful)
+        key = keys.get(column, lambda spot: natural_order(self._text(spot, column)))
+        wanted = chain.from_iterable(map(self._wanted, range(len(items))))
         self.beginResetModel()
         self.shown = sorted(wanted, key=key, reverse=order == Qt.SortOrder.DescendingOrder)
+        self._rows = {spot: row for row, spot in enumerate(self.shown)}
+        self._heights = [len(item.sheet.rows) for item in items]
+        self._width = max((len(self.entries(spot)) for spot in self.shown), default=1)
         self.endResetModel()
 
-    def correct(self, place: int, text: str) -> None:
-        """An empty text takes the correction away."""
-        key, before = self.shown[place].key, self._correction(self.shown[place])
-        if text != before:
-            put = partial(self._put_correction, key)
-            self.history.push(Step("Correct", partial(put, text), partial(put, before)))
+    def _wanted(self, place: int) -> list[Spot]:
+        spots = (Spot(place, row) for row in range(len(self._stack.items[place].sheet.rows)))
+        return [spot for spot in spots if not self._only_doubtful or self._is_doubtful(spot)]
 
-    def _correction(self, row: Row) -> str:
-        return self._typed.get(row.key, row.correction)
+    def _is_doubtful(self, spot: Spot) -> bool:
+        """A page that gave nothing counts too."""
+        verdict = self._verdict(spot)
+        is_alone = len(self._stack.items[spot.place].sheet.rows) == 1
+        return verdict in ("unsure", "error") or (verdict == "blank" and is_alone)
 
-    def _put_correction(self, key: PageKey, text: str) -> None:
-        self._typed[key] = text
-        self.corrected.emit(key, text)
-        if self.shown:
-            last = self.index(len(self.shown) - 1, CORRECTION)
-            self.dataChanged.emit(self.index(0, CORRECTION), last)
+    def _extend(self) -> None:
+        """New rows go to the end, so nothing moves under the user; `arrange` sorts them in."""
+        items, start = self._stack.items, len(self._heights)
+        self._heights += [len(item.sheet.rows) for item in items[start:]]
+        if new := [spot for place in range(start, len(items)) for spot in self._wanted(place)]:
+            self._widen(new)
+            self.beginInsertRows(_ROOT, len(self.shown), len(self.shown) + len(new) - 1)
+            self._rows |= {spot: row for row, spot in enumerate(new, len(self.shown))}
+            self.shown += new
+            self.endInsertRows()
 
-    def csv_rows(self) -> Iterator[tuple[object, ...]]:
-        """Every row, whatever the filter. `text` is the correction where there is one."""
-        yield "file", "page", "text", "answer", "verdict", "confidence", "corrected", "error"
-        for row in self.rows:
-            correction = self._correction(row)
-            confidence = "" if row.confidence is None else round(row.confidence, 4)
-            read = (row.answer, row.verdict, confidence, "yes" if correction else "no", row.error)
-            yield row.file, row.page or "", correction or row.answer, *read
+    def _widen(self, spots: list[Spot]) -> None:
+        width = max((len(self.entries(spot)) for spot in spots), default=0)
+        if width > self._width:
+            self.beginInsertColumns(_ROOT, FIRST_CELL + self._width, FIRST_CELL + width - 1)
+            self._width = width
+            self.endInsertColumns()
+
+    def _refresh(self, places: list[int]) -> None:
+        """A row that has been checked stays in view, even under the filter."""
+        wanted = [spot for place in places for spot in self._wanted(place)]
+        same = all(len(self._stack.items[n].sheet.rows) == self._heights[n] for n in places)
+        if not (same and all(spot in self._rows for spot in wanted)):
+            self.arrange()
+        elif self.shown:
+            self._widen([Spot(n, row) for n in places for row in range(self._heights[n])])
+            last = self.index(len(self.shown) - 1, self.columnCount() - 1)
+            self.dataChanged.emit(self.index(0, 0), last)
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.shown)
 
     def columnCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else len(HEADERS)
+        return 0 if parent.isValid() else FIRST_CELL + self._width
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
-        wanted = orientation == Qt.Orientation.Horizontal and role == _Role.DisplayRole
-        return HEADERS[section] if wanted else None
-
-    def flags(self, index: Index) -> Qt.ItemFlag:
-        editable = Qt.ItemFlag.ItemIsEditable if index.column() == CORRECTION else Qt.ItemFlag(0)
-        return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | editable
-
-    def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
-        self.correct(index.row(), str(value).strip())
-        return True
+        if orientation != Qt.Orientation.Horizontal or role != _Role.DisplayRole:
+            return None
+        return {FILE: "From", VERDICT: "Verdict"}.get(section, str(section - FIRST_CELL + 1))
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
-        row, column = self.shown[index.row()], index.column()
-        if role in (_Role.DisplayRole, _Role.EditRole):
-            return self._text(row, column)
-        if role == _Role.DecorationRole and column == FILE:
-            bitmap = unpack(np.frombuffer(row.packed or bytes(128), np.uint8))
-            return pixmap(bitmap, THUMBNAIL, self._view.devicePixelRatioF())
-        if role == _Role.ForegroundRole and column == VERDICT:
-            return QColor(verdict_colour(row.verdict))
+        spot, column = self.spot(index), index.column()
+        if not (entry := self.entry(spot)):
+            return None
+        page = self._stack.items[spot.place].page
+        if role == _Role.DisplayRole:
+            return self._text(spot, column)
         if role == _Role.TextAlignmentRole and column != FILE:
             return Qt.AlignmentFlag.AlignCenter
+        if column >= FIRST_CELL:
+            return self._style(entry, role)
+        if role == _Role.DecorationRole and column == FILE and page.packed:
+            bitmap = unpack(np.frombuffer(page.packed, np.uint8))
+            return pixmap(bitmap, THUMBNAIL, self._view.devicePixelRatioF())
+        if role == _Role.ForegroundRole and column == VERDICT:
+            return QColor(
+                theme.colours().bad if page.error else verdict_colour(self._verdict(spot))
+            )
+        return tooltip(page.error or page.name) if role == _Role.ToolTipRole else None
+
+    def _style(self, entry: Entry, role: int) -> Any:
         if role == _Role.ToolTipRole:
-            return tooltip(row.error or f"{row.name}\n{row.answer}".strip())
+            return tooltip(f"{entry.text}\n{state_words(entry)}".strip())
+        if role == _Role.AccessibleTextRole:
+            return f"{entry.text}, {entry.state}"
+        if role == _Role.BackgroundRole and (entry.doubtful or entry.typed is not None):
+            tint = QColor("#ffb300" if entry.doubtful else theme.colours().accent)
+            tint.setAlphaF(0.45 if entry.doubtful else 0.14)
+            return tint
+        if role == _Role.FontRole and entry.doubtful:
+            font = QFont(self._view.font())
+            font.setBold(True)
+            return font
         return None
 
-    def _text(self, row: Row, column: int) -> str:
-        confidence = "" if row.confidence is None else percent(row.confidence)
-        answer = row.answer.replace("\n", " / ")
-        return (row.name, answer, row.verdict, confidence, self._correction(row))[column]
+    def _text(self, spot: Spot, column: int) -> str:
+        if column == FILE:
+            return self._stack.items[spot.place].page.name
+        if column == VERDICT:
+            verdict, confidence = self._verdict(spot), self._confidence(spot)
+            is_read = confidence is not None and verdict in ("sure", "unsure")
+            return f"{verdict}, {percent(confidence or 0)}" if is_read else verdict
+        entry = self.entry(spot._replace(column=column - FIRST_CELL))
+        return entry.text if entry else ""
+
+    def _verdict(self, spot: Spot) -> str:
+        entries = self.entries(spot)
+        if any(entry.doubtful for entry in entries):
+            return "unsure"
+        if any(entry.typed is not None for entry in entries):
+            return "checked"
+        if self._stack.items[spot.place].page.error:
+            return "error"
+        return "sure" if any(entry.text for entry in entries) else "blank"
+
+    def _confidence(self, spot: Spot) -> float | None:
+        """Of the row's weakest number that the user has not checked."""
+        unchecked = (each.confidence for each in self.entries(spot) if each.typed is None)
+        return min((each for each in unchecked if each is not None), default=None)

@@ -22,7 +22,9 @@ _OTHER_KEYS = [
     ("0 to 9", "Teach, relabel or correct"),
     ("A label's key", "Teach or relabel"),
     ("Ctrl+1 to Ctrl+6", "Go to a tab"),
-    ("F2", "Type a correction in a folder"),
+    ("Space, Enter", "Next doubtful number on a sheet, accept it"),
+    ("F2, Insert, Delete", "Edit, add or remove a number on a sheet"),
+    ("Ctrl+R, Ctrl+E", "Turn a sheet, export the sheets as XLSX"),
 ]
 
 

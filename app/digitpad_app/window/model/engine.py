@@ -126,7 +126,7 @@ class Setup:
 
         recognizer, shown = _latest_recognizer(self), _WARM_UP if drawing.is_empty else drawing
         writing, text, symbols = None, "", tuple[Symbol, ...]()
-        if not one_digit and not self._has_no_numbers():
+        if not one_digit and not self.has_no_numbers():
             writing = find_writing(shown, earlier=earlier.writing if earlier else None)
             reading = recognizer.read(writing)
             text = reading.text
@@ -143,7 +143,7 @@ class Setup:
             drawing, self, text, symbols, recognizer.store_problem, bool(earlier), writing
         )
 
-    def _has_no_numbers(self) -> bool:
+    def has_no_numbers(self) -> bool:
         """A collection of one's own reads the pad as one symbol, until it holds every digit."""
         try:
             own = self.taught_alone and _latest_recognizer(self).personal_index().base
