@@ -135,6 +135,14 @@ def test_the_picture_and_the_table_select_each_other(window, sheets):
     assert sheets.detail.enlarged.part.contains(QPointF(129, 49))
 
 
+def test_a_click_elsewhere_keeps_what_was_typed_and_accepts_nothing(window, sheets):
+    for first in ("4", "F2"):
+        keys(window, "Space", first)
+        QTest.mouseClick(sheets.page, LEFT, pos=on_screen(sheets, 60, 30))
+        assert sheets.detail.field.text() == "0042"
+    assert rows(sheets)[:2] == ["0042 4", "12 7?"]
+
+
 def test_a_missed_number_is_added_by_mouse_or_by_key(window, sheets):
     drag(sheets, 300, 150, 400, 190)
     keys(window, "8", "8", "Return")

@@ -96,7 +96,7 @@ def _placed(sheet: Sheet, edits: Edits) -> Iterator[tuple[str, Box]]:
         if (match := _PLACE.fullmatch(name)) and isinstance(text, str):
             left, top, right, bottom = map(float, match.groups())
             box = boxes.turned((left, top, right, bottom), sheet.turned)
-            if boxes.intersection(box, sheet.region):
+            if boxes.contains(sheet.region, boxes.centre(box)):
                 yield name, boxes.scaled(box, *sheet.size)
 
 

@@ -17,7 +17,7 @@ def marks_of(entry: Entry, reading: Reading) -> list[Mark]:
 def lessons(entry: Entry, reading: Reading) -> list[tuple[Mark, str]]:
     """Each corrected mark with its label; if none was wrong, each that was unsure."""
     if not entry.typed:
-        raise InputError("Correct or accept a number first, and then teach it.")
+        raise InputError("There is no number here to teach.")
     marks = marks_of(entry, reading)
     labels = [each for each in entry.typed if each not in _SIGNS and not each.isspace()]
     if len(marks) == 1 and not any(map(str.isdecimal, labels)):

@@ -3,16 +3,20 @@
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QLineEdit
 
 from digitpad.ink.strokes import Box
+from digitpad.sheets import boxes
 from digitpad.sheets.edits import TURN, entry_for, stands_for_page
 from digitpad.sheets.sheet import Entry
 from digitpad_app.window.folder.stack import Stack
 from digitpad_app.window.folder.table import Spot
 from digitpad_app.window.folder.table_view import ResultsView
 from digitpad_app.window.kit.widgets import bind_keys
+
+_PAUSES = (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason)
 
 
 class Target(NamedTuple):
@@ -36,7 +40,7 @@ class Checker(QObject):
         table.typed.connect(self.type)
         field.textEdited.connect(self._hold_target)
         field.returnPressed.connect(self.accept)
-        field.editingFinished.connect(self.finish_typing)
+        field.installEventFilter(self)
         bind_keys(field, self._cancel, "Esc")
         bind_keys(table, self.accept, "Return", "Enter")
         bind_keys(table, partial(self.go_to_doubtful, 1), "Space")
@@ -80,9 +84,14 @@ class Checker(QObject):
     def add(self, box: Box) -> None:
         """Ask what is written in a box that the user has drawn on the page in view."""
         self.finish_typing()
-        if spot := self._table.spot:
-            entry = entry_for(self._stack.items[spot.place].sheet, box)
+        if not (spot := self._table.spot):
+            return
+        sheet = self._stack.items[spot.place].sheet
+        if boxes.contains(boxes.scaled(sheet.region, *sheet.size), boxes.centre(box)):
+            entry = entry_for(sheet, box)
             self.type(None, Target(spot.place, entry, self._stack.name_of(spot.place, entry)))
+        else:
+            self.told.emit("That is outside the region. Press Region to read whole pages again.")
 
     def add_after(self) -> None:
         """Without a mouse: in a narrow box to the right of the selected number."""
@@ -98,22 +107,32 @@ class Checker(QObject):
 
     def accept(self) -> None:
         """Keep what the field says, and go to the next doubt; from a sure number, go down."""
-        if not (target := self.target):
-            return
-        if not self.finish_typing() and (target.entry.text or target.entry.doubtful):
+        if target := self.confirm():
+            self.go_to_doubtful() if target.entry.doubtful else self._table.go_down()
+
+    def confirm(self) -> Target | None:
+        """Keep what the field says, changed or not. Returns the target as it was before."""
+        target = self.target
+        if target and not self.finish_typing() and (target.entry.text or target.entry.doubtful):
             self._stack.edit(target.place, target.name, target.entry.text, "Accept")
         self._table.setFocus()
-        self.go_to_doubtful() if target.entry.doubtful else self._table.go_down()
+        return target
 
     def finish_typing(self) -> bool:
-        """Keep what has been typed, if anything has."""
-        target, self._typing = self._typing, None
-        if target:
-            text = self._field.text().strip()
-            if text or target.entry.text or target.entry.doubtful:
-                self._stack.edit(target.place, target.name, text, "Correct")
-            self.changed.emit()
-        return target is not None
+        """Keep what has been typed, and say whether that was a change."""
+        target, self._typing, text = self._typing, None, self._field.text().strip()
+        if not target:
+            return False
+        if is_change := text != target.entry.text:
+            self._stack.edit(target.place, target.name, text, "Correct")
+        self.changed.emit()
+        return is_change
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """`editingFinished` would miss a single key, which `type` sets and nobody edits."""
+        if isinstance(event, QFocusEvent) and event.lostFocus() and event.reason() not in _PAUSES:
+            self.finish_typing()
+        return False
 
     def remove(self) -> None:
         if (target := self.target) and (target.entry.text or target.entry.doubtful):

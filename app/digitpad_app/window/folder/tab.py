@@ -246,8 +246,7 @@ class FolderTab(QWidget):
             self.stack.turn(self._place, 90)
 
     def teach(self) -> None:
-        self.checker.finish_typing()
-        self.table.setFocus()
+        self.checker.confirm()
         if target := self.checker.target:
             self._teacher.teach(target.place, target.entry)
 
