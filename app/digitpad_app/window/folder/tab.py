@@ -193,10 +193,7 @@ class FolderTab(QWidget):
         detail.show_picture(inspector.picture, sheet, entry)
         marks = marks_of(entry, reading) if entry and reading else []
         detail.show_marks(marks, item.options.setup.settings.unit if item else "")
-        is_missed = entry and entry.doubtful and not entry.read
-        detail.state.setText(
-            "unsure: is there writing?" if is_missed else state_words(entry) if entry else ""
-        )
+        detail.state.setText(state_words(entry) if entry and not inspector.problem else "")
         if not self.checker.is_typing:
             detail.field.setText(entry.text if entry else "")
             detail.field.setEnabled(entry is not None)

@@ -1,7 +1,7 @@
 """The results, laid out as they are exported: a row for each line of writing or row of a table."""
 
 from collections.abc import Callable
-from itertools import chain
+from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,6 +35,8 @@ class Spot(NamedTuple):
 
 
 def state_words(entry: Entry) -> str:
+    if entry.doubtful and not entry.read:
+        return "unsure: is there writing?"
     if entry.typed is None and entry.confidence is not None:
         return f"{entry.state}, {percent(entry.confidence)}"
     return f"{entry.state}; read as {entry.read}" if entry.text != entry.read != "" else entry.state
@@ -47,7 +49,8 @@ class ResultsModel(QAbstractTableModel):
         self.shown: list[Spot] = []
         self._rows: dict[Spot, int] = {}
         self._heights: list[int] = []
-        self._width = 1
+        self.lengths = [0]
+        """Of the longest text in each column of cells."""
         self._only_doubtful = False
         self._order = (FILE, Qt.SortOrder.AscendingOrder)
         stack.cleared.connect(self.arrange)
@@ -104,7 +107,7 @@ class ResultsModel(QAbstractTableModel):
         self.shown = sorted(wanted, key=key, reverse=order == Qt.SortOrder.DescendingOrder)
         self._rows = {spot: row for row, spot in enumerate(self.shown)}
         self._heights = [len(item.sheet.rows) for item in items]
-        self._width = max((len(self.entries(spot)) for spot in self.shown), default=1)
+        self.lengths = self._measured(self.shown, [0])
         self.endResetModel()
 
     def _wanted(self, place: int) -> list[Spot]:
@@ -128,11 +131,17 @@ class ResultsModel(QAbstractTableModel):
             self.shown += new
             self.endInsertRows()
 
+    def _measured(self, spots: list[Spot], lengths: list[int]) -> list[int]:
+        """`lengths`, grown to hold these rows."""
+        rows = ([len(entry.text) for entry in self.entries(spot)] for spot in spots)
+        return [max(column) for column in zip_longest(lengths, *rows, fillvalue=0)]
+
     def _widen(self, spots: list[Spot]) -> None:
-        width = max((len(self.entries(spot)) for spot in spots), default=0)
-        if width > self._width:
-            self.beginInsertColumns(_ROOT, FIRST_CELL + self._width, FIRST_CELL + width - 1)
-            self._width = width
+        lengths, before = self._measured(spots, self.lengths), self.columnCount()
+        if is_wider := len(lengths) > len(self.lengths):
+            self.beginInsertColumns(_ROOT, before, FIRST_CELL + len(lengths) - 1)
+        self.lengths = lengths
+        if is_wider:
             self.endInsertColumns()
 
     def _refresh(self, places: list[int]) -> None:
@@ -150,7 +159,7 @@ class ResultsModel(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.shown)
 
     def columnCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else FIRST_CELL + self._width
+        return 0 if parent.isValid() else FIRST_CELL + len(self.lengths)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
         if orientation != Qt.Orientation.Horizontal or role != _Role.DisplayRole:
@@ -159,8 +168,8 @@ class ResultsModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         spot, column = self.spot(index), index.column()
-        if not (entry := self.entry(spot)):
-            return None
+        if not (entry := self.entry(spot)):  # past its row's end
+            return QColor(theme.colours().window) if role == _Role.BackgroundRole else None
         page = self._stack.items[spot.place].page
         if role == _Role.DisplayRole:
             return self._text(spot, column)

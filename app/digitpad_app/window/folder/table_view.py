@@ -6,10 +6,18 @@ from PySide6.QtWidgets import QAbstractItemView, QTableView
 
 from digitpad.store.spreadsheet import html_table, tab_separated
 from digitpad_app.window.folder.stack import Stack
-from digitpad_app.window.folder.table import FILE, THUMBNAIL, VERDICT, ResultsModel, Spot
+from digitpad_app.window.folder.table import (
+    FILE,
+    FIRST_CELL,
+    THUMBNAIL,
+    VERDICT,
+    ResultsModel,
+    Spot,
+)
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.widgets import Index, describe
 
+_LONGEST_SHOWN = 24
 _COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
 
 
@@ -38,15 +46,28 @@ class ResultsView(QTableView):
         self._fit_sections()
         stack.cleared.connect(self._forget)
         theme.changed.connect(self._fit_sections)
+        for signal in (
+            self.results.modelReset,
+            self.results.rowsInserted,
+            self.results.dataChanged,
+        ):
+            signal.connect(self._fit_cells)
         self.results.modelReset.connect(self._select_again)
         self.results.rowsInserted.connect(self._select_first)
 
     def _fit_sections(self) -> None:
         advance = self.fontMetrics().horizontalAdvance
         self.verticalHeader().setDefaultSectionSize(theme.scaled(THUMBNAIL + 3))
-        self.horizontalHeader().setDefaultSectionSize(advance("0" * 9) + 12)
         self.setColumnWidth(FILE, advance("a long name.png") + THUMBNAIL)
         self.setColumnWidth(VERDICT, advance("unsure, 00%") + 14)
+        self._fit_cells()
+
+    def _fit_cells(self) -> None:
+        for column, length in enumerate(self.results.lengths, FIRST_CELL):
+            digits = "0" * min(max(length, 3), _LONGEST_SHOWN)
+            self.setColumnWidth(
+                column, round(1.1 * self.fontMetrics().horizontalAdvance(digits)) + 16
+            )
 
     def go_to(self, spot: Spot) -> bool:
         """False if the filter hides it."""
