@@ -113,7 +113,7 @@ def tune(data):
 
 
 def playground(data):
-    """From a move of the k slider until the plane has been painted again, at 1280x720."""
+    """From a move of a slider until the plane has been painted again, at 1280x720."""
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     from PySide6.QtCore import QEventLoop
     from PySide6.QtWidgets import QApplication
@@ -129,33 +129,35 @@ def playground(data):
     tab.resize(1280, 640)
     tab.show()
     workers, painted = tab.findChildren(Worker), []
-    paint = tab.plane.regions.paint
-    tab.plane.regions.paint = lambda *how: (paint(*how), painted.append(tab.answer))[0]
+    paint = tab.plane.widget.paintEvent
+    tab.plane.widget.paintEvent = lambda event: (paint(event), painted.append(tab.scene))[0]
 
     def wait_until(condition):
         while not condition():
             application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
-    def settle():
-        wait_until(lambda: not any(worker.busy for worker in workers))
-
-    def move_to(k):
-        started = time.perf_counter()
-        tab.form.k_slider.setValue(k)
-        wait_until(lambda: painted and len(painted[-1].neighbours) == k)
-        return 1000 * (time.perf_counter() - started)
+    def move(slider, value):
+        before, started = tab.scene, (time.perf_counter(), time.process_time())
+        slider.setValue(value)
+        wait_until(lambda: painted and painted[-1] not in (before, None))
+        return 1000 * (np.array([time.perf_counter(), time.process_time()]) - started)
 
     rows = []
+    sliders = {
+        "k": (tab.form.k_slider, [*range(1, MAX_K), *range(MAX_K, 1, -1)]),
+        "noise": (tab.source.noise.slider, [*range(50, 300, 7)]),
+        "number": (tab.source.count.slider, [*range(101, 1000, 25)]),
+    }
     for example, vote in (("Five blobs", "majority"), ("Spirals", "distance")):
-        tab.example.setCurrentIndex(tab.example.findData(example))
-        tab.form.vote.setCurrentIndex(tab.form.vote.findData(vote))
-        tab.load_example()
-        settle()
-        painted.clear()
-        sweep = [*range(1, MAX_K), *range(MAX_K, 1, -1)]
-        times = [move_to(k) for k in sweep * REPEATS]
-        rows.append([example, vote, *(f"{t:.1f} ms" for t in np.percentile(times, [50, 95, 100]))])
-    table(["points", "vote", "median", "95th percentile", "longest"], rows)
+        for name, (slider, sweep) in sliders.items():
+            tab.form.vote.setCurrentIndex(tab.form.vote.findData(vote))
+            tab.form.k.setValue(5)
+            tab.source.data.choose(example)
+            wait_until(lambda: not any(worker.busy for worker in workers))
+            wall, processor = np.transpose([move(slider, value) for value in sweep * REPEATS])
+            times = [*np.percentile(wall, [50, 95]), np.median(processor)]
+            rows.append([example, vote, name, *(f"{each:.1f} ms" for each in times)])
+    table(["points", "vote", "slider", "median", "95th percentile", "processor time"], rows)
 
 
 FIGURES = {figure.__name__: figure for figure in (accuracy, condense, tune, playground)}

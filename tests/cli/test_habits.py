@@ -63,8 +63,8 @@ def test_no_color_turns_colour_off_on_a_terminal(monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "unwanted"),
     [
-        (["predict", "7.png"], {"PySide6", "sklearn", "rich"}),
-        (["--help"], {"PySide6", "numba", "scipy"}),
+        (["predict", "7.png"], {"PySide6", "sklearn", "rich", "pandas", "matplotlib", "arro3"}),
+        (["--help"], {"PySide6", "numba", "scipy", "pandas", "matplotlib"}),
     ],
 )
 def test_commands_import_only_what_they_need(digitpad, arguments, unwanted):

@@ -82,3 +82,20 @@ def test_what_cannot_be_done_is_refused_with_its_cause(digitpad, arguments, stat
     result = digitpad(*arguments.split())
     assert (result.status, result.out) == (status, "")
     assert cause in result.err
+
+
+def test_the_figures_are_saved_and_replace_nothing_unasked(digitpad):
+    Path("tune-votes.svg").write_text("mine")
+    result = digitpad("tune", "iris", "--plot", "tune.svg")
+    assert "Manhattan" in Path("tune.svg").read_text("utf-8")
+    assert Path("tune-overfitting.svg").exists()
+    assert (result.status, Path("tune-votes.svg").read_text()) == (1, "mine")
+    assert digitpad("tune", "iris", "--plot", "tune.jpg").status == 2
+
+
+def test_a_tables_label_can_be_chosen(digitpad):
+    rows = [["town", "size", "sex"], *(["ab"[n % 2], f"{n}.5", "fm"[n // 20]] for n in range(40))]
+    Path("t.csv").write_text(files.csv_text(rows))
+    assert "(--label) from town, size, sex" in digitpad("confusion", "t.csv").err
+    (result,) = digitpad("confusion", "t.csv", "--label", "sex", "--json").records
+    assert list(result["recall"]) == ["f", "m"]

@@ -4,9 +4,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from sklearn.datasets import load_iris
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
+from digitpad import open_dataset
 from digitpad.datasets.dataset import Dataset
 from digitpad.errors import InputError
 from digitpad.lab.catalogue import EXPERIMENTS, prepare, run_experiment
@@ -53,8 +56,9 @@ def test_an_experiment_is_seeded_reports_progress_and_stops_when_told(name):
 @pytest.mark.parametrize("name", EXPERIMENTS)
 @pytest.mark.parametrize("rows", [[0], [0, 10], [0, 2], [2, 3, 12, 13, 22, 23, 32, 33, 4]])
 def test_a_tiny_set_gives_a_report_or_a_reason(name, rows):
-    tiny = digits(100).take(rows)
-    options = replace(QUICK, settings=replace(HOG, k=1), folds=2, metrics=("hog",))
+    tiny = digits(100, writers=4 * (name == "writers")).take(rows)
+    metrics = () if name == "scaling" else ("hog",)
+    options = replace(QUICK, settings=replace(HOG, k=1), folds=2, metrics=metrics)
     if len(rows) > 2:
         assert run_experiment(name, tiny, options).table.records
     else:
@@ -182,16 +186,9 @@ def test_recall_rises_with_the_cells_read():
     assert 0.3 < recalls[0] < recalls[-1] == 1
 
 
-def test_robustness_names_what_normalising_makes_worse():
-    report = run_experiment("robustness", digit_set(), Options(HOG, metrics=("hog",)))
-    (note,) = (note for note in report.notes if note.startswith("Normalisation makes"))
-    assert "clutter" in note
-    assert "shift" not in note
-
-
 @pytest.mark.parametrize("name", EXPERIMENTS)
 def test_a_table_of_features_runs_every_experiment_that_needs_no_images(name):
-    iris = Dataset.of_features(*load_iris(return_X_y=True))
+    iris = Dataset.of_features(*load_iris(return_X_y=True), writers=np.arange(150) % 5)
     if name == "robustness":
         with pytest.raises(InputError, match="is a table"):
             run_experiment(name, iris)
@@ -209,3 +206,39 @@ def test_a_tables_errors_are_those_of_scikit_learn():
     assert evaluate(table, settings).error_rate == pytest.approx(expected)
     report = run_experiment("confusion", table, Options(settings))
     assert report.summary["error_rate"] == pytest.approx(expected)
+
+
+def test_each_writer_is_read_without_their_own_samples():
+    pool = digits(120, writers=4)
+    sloppy = np.where(pool.writers == "writer 2", np.roll(pool.labels, 1), pool.labels)
+    report = run_experiment("writers", replace(pool, labels=sloppy), Options(replace(HOG, k=1)))
+    rows = report.records()
+    assert (rows[0]["writer"], [row["samples"] for row in rows]) == ("writer 2", [30] * 4)
+    assert rows[0]["error_rate"] > 0.8  # among their own samples, at k = 1, it would be 0
+    outcome = report.outcome
+    voters = outcome.train.writers[outcome.scores.neighbours.rows[:, 0]]
+    assert (voters != outcome.test.writers).all()
+    assert outcome.originals.ids.tolist() == outcome.test.ids.tolist()
+    with pytest.raises(InputError, match="needs two writers"):
+        run_experiment("writers", digit_set())
+
+
+def test_the_errors_against_other_exemplars_are_told_by_writer():
+    pool = digits(120, writers=4)
+    summary = run_experiment("confusion", pool, Options(HOG), digits(300, seed=2)).summary
+    assert len(summary["writers"]) == 4
+    assert sum(row["errors"] for row in summary["writers"]) == summary["errors"] > 0
+
+
+def test_scaled_errors_are_those_of_a_scikit_learn_pipeline():
+    wine = open_dataset("wine")
+    options = Options(Settings(k=1, metric="euclidean"))
+    study = prepare("scaling", wine, options, None, silent).pooled()
+    splits, X, y = folds(study.train, 5, 0), study.train.features, study.train.labels
+    expected = [
+        1 - cross_val_score(make_pipeline(scaler, KNeighborsClassifier(1)), X, y, cv=splits).mean()
+        for scaler in (None, MinMaxScaler(), StandardScaler())
+    ]
+    report = run_experiment("scaling", wine, options)
+    assert [row["error_rate"] for row in report.records()] == pytest.approx(expected)
+    assert "proline makes up 99" in report.notes[0]

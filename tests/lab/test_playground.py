@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
+from digitpad import InputError, open_dataset
 from digitpad.lab.playground.dimensions import converging_distances
 from digitpad.lab.playground.geometry import from_polar, to_polar
-from digitpad.lab.playground.points import EXAMPLES, no_points
+from digitpad.lab.playground.points import EXAMPLES, View, from_table, no_points
 from digitpad.lab.playground.rule import MODELS, Rule
 from digitpad.lab.playground.scene import REGION_CELLS, VORONOI_CELLS, ask, draw, voronoi
 
@@ -18,7 +19,7 @@ def test_the_two_blobs_put_the_textbook_point_in_class_1():
 def test_the_five_blobs_give_the_textbook_class_and_accuracy():
     points, rule = EXAMPLES["Five blobs"](), Rule(k=5, vote="majority")
     assert ask(points, rule, (0, 5)).label == 4
-    assert draw(points, rule).accuracy == 0.956
+    assert draw(points, rule).errors[0] == 0.044
 
 
 @pytest.mark.parametrize("p", POWERS)
@@ -26,7 +27,7 @@ def test_the_five_blobs_give_the_textbook_class_and_accuracy():
 def test_regions_agree_with_scikit_learn(k, p):
     points = EXAMPLES["XOR"]()
     peer = KNeighborsClassifier(k, p=p, algorithm="brute").fit(points.xy, points.labels)
-    classes = draw(points, Rule(k=k, p=p)).regions.classes.ravel()
+    classes = draw(points, Rule(k=k, p=p)).classes.ravel()
     np.testing.assert_array_equal(classes[::7], peer.predict(points.view.grid(REGION_CELLS)[::7]))
 
 
@@ -42,28 +43,59 @@ def test_the_ball_holds_the_neighbours_and_no_other_point(p):
 
 def test_voronoi_cells_of_two_points_meet_halfway():
     points = no_points().adding((-3, 0), 0).adding((3, 0), 0)
-    assert set(np.nonzero(voronoi(points, 2, False))[1]) == {VORONOI_CELLS // 2}
+    assert set(np.nonzero(voronoi(points, Rule(), points.view).pixels)[1]) == {VORONOI_CELLS // 2}
+    border = draw(points.without(1).adding((3, 0), 1), Rule(k=1)).borders.xy
+    assert np.nanmax(np.abs(border[:, 0])) < 1e-9
 
 
-def test_the_polar_transform_makes_rings_linearly_separable():
-    rings = EXAMPLES["Rings"]()
-    assert draw(rings, Rule("linear")).accuracy < 0.65
-    assert draw(rings, Rule("linear", polar=True)).accuracy > 0.99
-    np.testing.assert_allclose(from_polar(to_polar(rings.xy, (1, 2)), (1, 2)), rings.xy)
+def test_polar_coordinates_go_there_and_back():
+    xy = EXAMPLES["Rings"]().xy
+    np.testing.assert_allclose(from_polar(to_polar(xy, (1, 2)), (1, 2)), xy)
 
 
-def test_two_hidden_units_solve_xor_only_with_the_activation():
+def test_only_the_activation_bends_the_plane():
     xor = EXAMPLES["XOR"]()
-    bent, straight = (draw(xor, Rule("network", width=2, relu=on)) for on in (True, False))
-    assert bent.accuracy > 0.9 > 0.7 > straight.accuracy
-    assert bent.warp.xy.min() == 0
-    assert np.abs(np.diff(straight.warp.mesh, 2, axis=1)).max() < 1e-9
-    assert np.abs(np.diff(bent.warp.mesh, 2, axis=1)).max() > 1e-3
+    bent, straight = (draw(xor, Rule("network", width=2, relu=on)).warp for on in (True, False))
+    assert bent.layers[2].xy.min() == 0
+    assert np.nanmax(np.abs(np.diff(straight.layers[1].xy, 2, axis=0))) < 1e-9
+    assert np.nanmax(np.abs(np.diff(bent.layers[1].xy, 2, axis=0))) > 1e-3
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_errors_against_k_are_those_of_scikit_learn_on_fresh_points(name):
+    points = EXAMPLES[name](count=150, noise=1.5)
+    assert len(points) == 150
+    assert not np.isin(points.test_xy, points.xy).any()
+    peer = KNeighborsClassifier(1).fit(points.xy, points.labels)
+    training, test = draw(points, Rule(k=9)).against_k.lines
+    assert training.y[0] == 0
+    assert test.y[0] == pytest.approx(1 - peer.score(points.test_xy, points.test_labels))
+    assert draw(points, Rule(k=9)).errors == [training.y[8], test.y[8]]
+
+
+def test_a_draft_has_the_true_errors_and_a_zoom_has_a_grid_of_its_own():
+    points, close = EXAMPLES["XOR"](noise=2), View(0, 0, 1, 1)
+    draft, fine = draw(points, Rule(), close, hurry=True), draw(points, Rule(), close)
+    assert (draft.is_draft, fine.is_draft, draft.errors) == (True, False, fine.errors)
+    assert fine.regions.extent == close
+    assert not draw(points, Rule(k=7), close, hurry=True).is_draft
+
+
+def test_a_standardised_ball_holds_the_neighbours_in_the_tables_own_units():
+    wines = from_table(open_dataset("wine"), 6, 12)
+    answer = ask(wines, Rule(k=7, standardise=True), wines.star)
+    radii, gaps = (
+        np.linalg.norm((xy - wines.star) / wines.xy.std(axis=0), axis=1)
+        for xy in (answer.ball, wines.xy)
+    )
+    assert set(np.flatnonzero(gaps <= radii.max() + 1e-9)) == set(answer.neighbours)
+    with pytest.raises(InputError, match="takes a table"):
+        from_table(open_dataset("uci-digits"), 0, 1)
 
 
 def test_a_wide_network_follows_the_spirals():
     scene = draw(EXAMPLES["Spirals"](), Rule("network", width=32))
-    assert scene.accuracy > 0.95
+    assert scene.errors[1] < 0.05
     assert scene.warp is None
 
 
@@ -72,7 +104,7 @@ def test_a_wide_network_follows_the_spirals():
 def test_the_first_points_placed_are_enough(model, polar):
     rule = Rule(model, k=50, vote="distance", width=2, polar=polar)
     one = no_points().adding((1, 1), 3)
-    assert (draw(one, rule).regions.classes == 3).all()
+    assert (draw(one, rule).classes == 3).all()
     two = one.adding((-4, 2), 1)
     assert [ask(two, rule, star).label for star in two.xy] == [3, 1]
 

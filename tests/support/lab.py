@@ -38,7 +38,8 @@ def photographs(count, seed=0):
     phases = rng.uniform(0, 2 * np.pi, (np.sum(labels == "stripes"), 1, 1, 1))
     images[labels == "stripes"] += 70 * np.sin(np.arange(16)[:, None] * 1.5 + phases)
     names = [f"{seed}-{row}" for row in range(count)]
-    return Dataset.of_pixels(names, labels, images.clip(0, 255).astype(np.uint8))
+    writers = [f"camera {row // 3 % 5}" for row in range(count)]
+    return Dataset.of_pixels(names, labels, images.clip(0, 255).astype(np.uint8), writers)
 
 
 def photograph_set():
@@ -49,5 +50,6 @@ def save(dataset, path):
     arrays = {}
     for name, part in (("train", dataset.train), ("test", dataset.test)):
         arrays |= {f"x_{name}": np.array(list(part.images)), f"y_{name}": part.labels}
+        arrays |= {} if part.writers is None else {f"writers_{name}": part.writers}
     np.savez(path, **arrays)
     return path

@@ -5,12 +5,14 @@ import tempfile
 import warnings
 from pathlib import Path
 
+import numpy as np
+
 from digitpad.datasets.open import open_dataset
 from digitpad.errors import InputError
 from digitpad.finder.writing import to_ink
 from digitpad.store.exchange import export_samples
 from digitpad.store.samples import Store
-from support import files
+from support import files, table_files
 from support.files import IMAGES, LABELS
 
 _HOSTILE = [
@@ -32,6 +34,8 @@ def originals():
     small = [files.grey(label, side=8) for label in LABELS]
     rows = [[label, *map(str, image.ravel())] for label, image in zip(LABELS, small, strict=True)]
     header = ["label", *(f"pixel{n}" for n in range(64))]
+    features = [[f"{n}.5", str(n * n), "xy"[n % 2]] for n in range(8)]
+    pictures, codes = table_files.image_column(list(map(files.png, small))), np.array(LABELS, int)
     with tempfile.TemporaryDirectory() as folder:
         store = Store(Path(folder, "samples.sqlite"))
         for label, image in zip(LABELS, IMAGES, strict=True):
@@ -54,6 +58,11 @@ def originals():
         "csv": {"s.csv": files.csv_text([header, *rows]).encode()},
         "csv without a header": {"s.csv": files.csv_text(rows, ";").encode()},
         "npz": {"s.npz": files.npz(x=small, y=LABELS)},
+        "features": {"s.csv": files.csv_text([["a", "b", "kind"], *features]).encode()},
+        "workbook": {"s.xlsx": table_files.workbook([["a", "b", "kind"], *features])},
+        "parquet": {"s.parquet": table_files.parquet({"image": pictures, "label": codes})},
+        "libsvm": {"s.libsvm": table_files.libsvm(np.reshape(small, (len(small), -1)), codes)},
+        "npy": {"x.npy": table_files.npy(small), "y.npy": table_files.npy(codes)},
         "exported npz": ours,
         "cifar": {"test_batch.bin": files.cifar()},
         "zip": {"s.zip": files.zipped(texts)},
@@ -111,6 +120,9 @@ def try_mutant(original, seed, folder):
 
 def _read_set(folder):
     part = open_dataset(folder)
+    if part.is_table:
+        assert len(part.ids) == len(part.features) > 0 and np.isfinite(part.features).all()
+        return
     assert len(part.ids) == len(part.labels) == len(part.bitmaps()) > 0
     assert all(image.dtype == "uint8" and image.size for image in part.images)
 

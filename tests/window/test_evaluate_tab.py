@@ -8,16 +8,17 @@ from PySide6.QtTest import QTest
 from digitpad.lab.catalogue import EXPERIMENTS
 from digitpad.recognition.exemplars import open_exemplars
 from digitpad.recognition.settings import Settings
+from digitpad_app.window.kit.export import save_figure
 from digitpad_app.window.lab.evaluate_tab import EvaluateTab
 from support import files
-from support.lab import digit_set, photograph_set, save
+from support.lab import digit_set, digits, photograph_set, save
 from support.window import settle
 
 
 @pytest.fixture
 def tab(session, show, tmp_path):
     tab = show(EvaluateTab(session))
-    tab.open_set(save(digit_set(), tmp_path / "digits.npz"))
+    tab.data.open(save(digit_set(), tmp_path / "digits.npz"))
     settle(tab)
     return tab
 
@@ -33,13 +34,15 @@ def run(tab, name):
     return tab.reports[name]
 
 
-def test_it_opens_with_the_built_in_errors_and_says_what_flatters_them(session, show):
+def test_it_opens_on_handwriting_that_the_metric_has_never_seen(session, show):
     tab = show(EvaluateTab(session))
     settle(tab)
     view = tab.reports["confusion"]
     assert view.isVisible()
-    assert "of 2,000 wrong" in view.headline.text()
-    assert "flatters" in view.notes.text()
+    assert 0 < view.report.summary["errors"] < 180
+    assert not view.notes.text()
+    tab.data.choose("pad")
+    assert "flatters" in run(tab, "confusion").notes.text()
 
 
 def test_a_result_says_when_the_settings_have_left_it_behind(tab, session):
@@ -64,16 +67,17 @@ def test_a_cell_lists_its_samples_and_a_sample_opens_with_its_neighbours(tab):
 
 
 @pytest.mark.parametrize("name", EXPERIMENTS)
-def test_every_view_of_every_experiment_exports(tab, name, tmp_path):
-    tab.open_set(save(photograph_set(), tmp_path / "photographs.npz"))
+def test_every_view_of_every_experiment_exports(tab, session, name, tmp_path):
+    tab.data.open(save(photograph_set(), tmp_path / "photographs.npz"))
     settle(tab)
     tab.form.features.choices["histogram"].setChecked(True)
     view = run(tab, name)
     assert view.report.used["features"] == "histogram"
     for page in range(view.pages.count()):
         view.pages.setCurrentIndex(page)
-        view.export.save_picture(tmp_path / "view.png")
-        view.export.save_data(tmp_path / "view.csv")
+        for name in ("view.png", "view.csv"):
+            save_figure(session, view.export.figure(), tmp_path / name)
+        settle(session)
         assert len(Image.open(tmp_path / "view.png").getcolors(1 << 24)) > 3
         header, *rows = csv.reader((tmp_path / "view.csv").read_text().splitlines())
         assert {len(row) for row in rows} == {len(header)}
@@ -85,6 +89,9 @@ def test_one_click_gives_the_pad_what_tune_chose(tab, session):
     view.offers[0].click()
     chosen = view.report.summary
     assert session.settings == Settings(k=chosen["k"], metric="jaccard", vote=chosen["vote"])
+    assert not tab.outdated.isVisible()
+    tab.form.folds.setValue(3)
+    assert tab.outdated.isVisible()
 
 
 def test_a_condensed_set_is_saved_and_used(tab, session, tmp_path):
@@ -103,16 +110,16 @@ def test_cancelling_leaves_no_report_and_the_tab_usable(tab):
 
 
 def test_a_folder_of_digits_is_tested_against_the_pad_as_evaluate_does(tab, tmp_path):
-    tab.open_set(files.write(tmp_path / "class", files.named("{label}/{n}.png")))
+    tab.data.open(files.write(tmp_path / "class", files.named("{label}/{n}.png")))
     settle(tab)
-    assert tab.found.text() == "6 samples labelled 0, 1, 7."
+    assert tab.data.found.text() == "6 samples labelled 0, 1, 7."
     assert run(tab, "confusion").report.used["train"] == "builtin"
 
 
 def test_a_bad_set_is_named_and_the_old_one_stays(tab, session, tmp_path, qtbot):
     (tmp_path / "notes.zip").write_text("no archive")
     with qtbot.waitSignal(session.warned) as warning:
-        tab.open_set(tmp_path / "notes.zip")
+        tab.data.open(tmp_path / "notes.zip")
     assert "notes.zip" in warning.args[0]
     assert run(tab, "confusion").report.used["set"] == "digits.npz"
 
@@ -125,3 +132,34 @@ def test_the_bitmap_excludes_other_features_and_their_options(tab):
     form.features.choices["bitmap"].setChecked(True)
     options = form.options(Settings())
     assert (options.features, options.pca, form.pca.isVisible()) == (("bitmap",), 0, False)
+
+
+def test_a_misread_sample_opens_on_the_pad(tab, session, qtbot):
+    view = run(tab, "confusion")
+    outcome = view.report.outcome
+    with qtbot.waitSignal(tab.sample_opened, timeout=60_000):
+        view.views["Confusion"].to_pad.click()
+    settle(session)
+    assert (session.prediction.bitmap == outcome.sample(outcome.rows(None)[0]).picture).all()
+
+
+def test_the_users_own_samples_are_tested_writer_by_writer(tab, session):
+    pool = digits(40, writers=2)
+    for label, bitmap, writer in zip(pool.labels, pool.bitmaps(), pool.writers, strict=True):
+        session.store.add(str(label), bitmap, writer=str(writer))
+    tab.data.choose("mine")
+    report = run(tab, "writers").report
+    assert report.used["train"] == "builtin"
+    assert sorted(row["writer"] for row in report.records()) == ["writer 0", "writer 1"]
+
+
+def test_a_tables_label_is_asked_for_and_its_misread_rows_are_shown(tab, tmp_path):
+    rows = [["town", "size", "sex"], *(["ab"[n % 2], f"{n}.5", "fm"[n // 20]] for n in range(40))]
+    tab.data.open(files.write(tmp_path, {"t.csv": files.csv_text(rows)}) / "t.csv")
+    settle(tab)
+    tab.data.label_box.activated.emit(tab.data.label_box.findData("town"))
+    settle(tab)
+    assert tab.data.found.text() == "40 samples labelled a, b."
+    confusion = run(tab, "confusion").views["Confusion"]
+    assert ": size " in confusion.sample_title.text()
+    assert not confusion.to_pad.isVisible()

@@ -12,6 +12,7 @@ from digitpad import InputError
 from digitpad.features.metrics import METRICS, PLAIN_METRICS
 from digitpad.lab.catalogue import EXPERIMENTS, Experiment, prepare, run
 from digitpad.lab.options import BITMAP, FEATURES, LARGEST_K, Options
+from digitpad.plots.figure import format_of
 from digitpad.recognition.settings import Settings
 from digitpad.search.vote import VOTES
 from digitpad_app.cli.options import (
@@ -41,7 +42,7 @@ if TYPE_CHECKING:
     from digitpad.lab.report import Report
 
 # The parameters that only some experiments take, by the entry in `Experiment.options` they need.
-_NEEDS = {"max_k": "ks", "folds": "folds", "split": "folds", "keep": "keep", "out": "keep"}
+_NEEDS = {"max_k": "ks", "folds": "folds", "split": "split", "keep": "keep", "out": "keep"}
 
 
 def register(app: typer.Typer) -> None:
@@ -71,7 +72,12 @@ def _option(name: str, help: str, **more: Any) -> Any:
 
 def _run(
     name: str,
-    path: Annotated[str, typer.Argument(metavar="SET", help="A labelled set, or builtin.")],
+    path: Annotated[
+        str,
+        typer.Argument(
+            metavar="SET", help="A labelled set, or builtin, taught, uci-digits, iris, wine."
+        ),
+    ],
     out: Annotated[str, typer.Argument(metavar="OUT", help="The .npz file to write.")] = "",
     k: Annotated[
         int | None,
@@ -104,6 +110,11 @@ def _run(
     standardise: Annotated[
         bool, _option("--standardise", "Give each feature mean 0 and variance 1.")
     ] = False,
+    min_max: Annotated[bool, _option("--min-max", "Scale each feature from 0 to 1.")] = False,
+    label: Annotated[
+        str | None,
+        _option("--label", "A table's column of labels: a name, or a number.", metavar="COLUMN"),
+    ] = None,
     pca: Annotated[int, _option("--pca", "Keep this many principal components; 0 for no PCA.")] = 0,
     folds: Annotated[int, _option("--folds", "Cross-validate on this many.")] = Options.folds,
     split: Annotated[
@@ -120,6 +131,12 @@ def _run(
         bool, _option("--no-taught", "The lab never counts taught samples.", hidden=True)
     ] = False,
     csv: Annotated[Path | None, _option("--csv", "Write the table here.", metavar="OUT")] = None,
+    plot: Annotated[
+        Path | None,
+        _option(
+            "--plot", "Save the first figure here, and any others beside it.", metavar="OUT.svg|png"
+        ),
+    ] = None,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
@@ -142,15 +159,19 @@ def _run(
             seed,
             samples,
             metrics,
-            ks=(k,) if k and "ks" in EXPERIMENTS[name].options else tuple(range(1, max_k + 1)),
+            ks=(k,) if k and "k" in EXPERIMENTS[name].varies else tuple(range(1, max_k + 1)),
             votes=(vote,) if vote else tuple(VOTES),
             folds=folds,
             split=split,
             keep=keep,
+            min_max=min_max,
+            label=label,
         )
+        if plot:
+            format_of(plot)
     except InputError as error:
         raise typer.BadParameter(str(error)) from error
-    _carry_out(name, path, options, train, Path(out) if out else None, csv, force, as_json)
+    _carry_out(name, path, options, train, Path(out) if out else None, csv, plot, force, as_json)
 
 
 def _names(values: list[str] | None) -> tuple[str, ...]:
@@ -165,13 +186,16 @@ def _carry_out(
     train: str | None,
     out: Path | None,
     csv: Path | None,
+    plot: Path | None,
     force: bool,
     as_json: bool,
 ) -> None:
     from digitpad.store.spreadsheet import write_csv
 
     # Asked before the long work, and not after it.
-    overwrite = {file: with_consent(partial(_claim, file), force) for file in (out, csv) if file}
+    overwrite = {
+        file: with_consent(partial(_claim, file), force) for file in (out, csv, plot) if file
+    }
     with failing_as(path, as_json):
         with progress_bar("Reading") as progress:
             study = prepare(name, path, options, train, progress)
@@ -186,6 +210,13 @@ def _carry_out(
     if csv:
         write_csv(csv, report.table.rows(), overwrite[csv])
     _say(report, as_json)
+    if plot:
+        first, *others = report.figures()
+        first.save(plot, overwrite[plot])
+        for figure in others:
+            beside = plot.with_stem("-".join([plot.stem, *figure.title.lower().split()]))
+            with_consent(partial(figure.save, beside), force)
+            warn(f"also saved {beside}")
     raise typer.Exit(bool(study.damaged))
 
 

@@ -1,4 +1,4 @@
-"""Which columns of a table hold the label, the writer and the pixels."""
+"""Which columns of a table hold the label, the writer, and the pixels or features."""
 
 import re
 from collections import Counter
@@ -6,90 +6,179 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from digitpad.arrays import Array
+from digitpad.datasets.cells import LABEL_NAMES, Cells, spread
+from digitpad.datasets.limits import SMALLEST_SIDE
 from digitpad.datasets.listing import natural_order
 from digitpad.datasets.pictures import image_shape
-from digitpad.datasets.sections import Unlabelled
+from digitpad.datasets.sections import ChooseLabel, Unlabelled
 from digitpad.errors import InputError
 
-LABEL_NAMES = ("label", "labels", "class", "digit", "target")
-_RARER_LABEL_NAMES = ("y", "category", "character")
+_RARER_LABEL_NAMES = ("species", "variety", "outcome", "diagnosis", "category", "character", "y")
 _WRITER_NAMES = ("writer", "writer_id", "author")
-_OTHER_NAMES = ("", "id", "index", "imageid", "image_id", "unnamed: 0", "file", "filename", "name")
+_OTHER_NAMES = ("id", "index", "imageid", "image_id", "unnamed: 0", "file", "filename")
+_PIXEL_NAME = re.compile(r"(?:pixel|pix|px)[-_. ]?#(?:_#)?|#x#")
 _MAX_EXTRA_COLUMNS = 15
+_MOST_CLASSES = 62
 
 
 @dataclass(frozen=True)
 class Columns:
-    count: int
-    label: int
+    names: list[str]
+    label: list[int]
+    """One column, or several that are one-hot."""
     writer: int | None
-    pixels: list[int]
-    """In the image's order."""
-    shape: tuple[int, ...]
+    values: list[int]
+    """An image's are in its order."""
+    shape: tuple[int, ...] | None
+    """None for features."""
+    notes: tuple[str, ...] = ()
 
 
-def find_columns(header: list[str] | None, rows: list[list[str]], name: str) -> Columns:
-    """Judge by the header's names where there are any, and else by `rows`, drawn from all over."""
-    count = Counter(map(len, rows)).most_common(1)[0][0]
-    names = [cell.strip().lower() for cell in header or ()]
-    numbered = _numbered(names)
-    if numbered or any(len(cells) == len(names) for cells in rows):
-        count = len(names)
-    else:
-        names = []
-    label = _first_of((*LABEL_NAMES, *_RARER_LABEL_NAMES), names)
-    writer = _first_of(_WRITER_NAMES, names)
-    taken = {
-        label,
-        writer,
-        *numbered,
-        *(at for at, word in enumerate(names) if word in _OTHER_NAMES),
-    }
-    free = [column for column in range(count) if column not in taken]
+def find_columns(table: Cells, widths: Array, chosen: str | None) -> Columns:
+    """Judge by the header's names where there are any, and else by the values."""
+    count, header = Counter(widths.tolist()).most_common(1)[0][0], table.header or []
+    if header and len(header) == count - 1 and table.is_text(0) | _counts_rows(table, 0):
+        header = ["", *header]  # R gives its column of row names no heading
+    count = max(count, len(header))
+    words = [cell.lower() for cell in header]
+    padded = [*header, *[""] * (count - len(header))]
+    names = [cell or f"column {at + 1}" for at, cell in enumerate(padded)]
+    label = _first_of(LABEL_NAMES, words) if chosen is None else _chosen(chosen, names, table.name)
+    writer = _first_of(_WRITER_NAMES, words)
+    others = {at for at, word in enumerate(words) if word in _OTHER_NAMES or (at, word) == (0, "")}
+    free = [at for at in range(count) if at not in {label, writer, *others}]
+    rows = spread(table.numbers[widths == count] if count in widths else table.numbers)
+    if found := _image_columns(table, words, label, free, rows):
+        return Columns(names, found[0], writer, found[1], image_shape(len(found[1])))
+
+    notes = []
     if label is None:
-        if not free or (not numbered and (image_shape(len(free)) or len(free) < 4)):
-            raise Unlabelled(f"{name}: has pixel columns but no column of labels")
-        if numbered and len(free) > 1:
-            raise InputError(f"{name}: name the column that holds the labels `label`")
-        label = free.pop(-1 if not numbered and _label_is_last(rows, count, free) else 0)
-    pixels = numbered or free
-    shape = image_shape(len(pixels))
-    if shape is None:
+        label = _guess_label(table, words, names, free)
+        notes.append(f"{table.name}: the labels are taken from {names[label]}")
+    free = [at for at in free if at != label]
+    causes = {at: "holds text" for at in free if table.is_text(at)}
+    causes |= {at: "is empty" for at in free if at not in causes and _is_empty(table, at)}
+    causes |= dict.fromkeys(others - {label}, "only names or numbers the rows")
+    if free and free[0] == 0 and _counts_rows(table, 0):
+        causes[0] = "only numbers the rows"
+    notes += [f"{table.name}: {names[at]} {why}, and is left out" for at, why in causes.items()]
+    if not (values := [at for at in free if at not in causes]):
+        raise InputError(f"{table.name}: has no column of numbers beside the labels")
+    return Columns(names, [label], None if writer == label else writer, values, None, tuple(notes))
+
+
+def _first_of(wanted: tuple[str, ...], words: list[str]) -> int | None:
+    return next((words.index(word) for word in wanted if word in words), None)
+
+
+def _chosen(chosen: str, names: list[str], name: str) -> int:
+    """A column's name, or its number from 1."""
+    wanted = chosen.strip().lower()
+    at = _first_of((wanted,), [each.lower() for each in names])
+    if at is None:
+        at = _first_of((wanted,), [str(number + 1) for number in range(len(names))])
+    if at is None:
+        raise ChooseLabel(f"{name}: has no column {chosen!r}", names)
+    return at
+
+
+def _is_empty(table: Cells, at: int) -> bool:
+    return bool(np.isnan(table.numbers[:, at]).all())
+
+
+def _counts_rows(table: Cells, at: int) -> bool:
+    return len(table.lines) > 20 and bool((np.diff(table.numbers[:, at]) == 1).all())
+
+
+def _guess_label(table: Cells, words: list[str], names: list[str], free: list[int]) -> int:
+    """A label takes few values: it is text, or a whole number at one end of the row."""
+
+    def classes(at: int) -> float:
+        distinct = table.column(at).nunique()
+        numbers = table.numbers[:, at]
+        whole = table.is_text(at) or not (numbers[np.isfinite(numbers)] % 1).any()
+        return distinct if whole and 1 < distinct <= max(2, len(table.lines) * 2 / 3) else np.inf
+
+    texts = [at for at in free if table.is_text(at) and classes(at) < np.inf]
+    named = _first_of(_RARER_LABEL_NAMES, words)
+    if named is not None and (named in texts or not (texts or classes(named) == np.inf)):
+        return named
+    if len(texts) == 1 or (texts and texts[-1] == free[-1] and not words):
+        return texts[-1]
+    ends = [at for at in free[-1:] + free[:1] if classes(at) <= _MOST_CLASSES]
+    if ends and not texts:
+        first_has_fewer = classes(ends[-1]) * 3 < classes(ends[0])
+        return ends[-1] if first_has_fewer else ends[0]
+    raise ChooseLabel(f"{table.name}: cannot tell which column holds the labels", names)
+
+
+def _image_columns(
+    table: Cells, words: list[str], label: int | None, free: list[int], rows: Array
+) -> tuple[list[int], list[int]] | None:
+    """The label's columns and the pixels', or None for a table of features."""
+    numbered, as_pixels = _numbered(words)
+    ignored = {*numbered, *(at for at, word in enumerate(words) if word in ("", "name"))}
+    rest = [at for at in free if at not in ignored]
+    if label is None and (named := _first_of(_RARER_LABEL_NAMES, words)) is not None:
+        label, rest = named, [at for at in rest if at != named]
+
+    def is_image(columns: list[int]) -> bool:
+        shape, values = image_shape(len(columns)), rows[:, columns]
+        outside = ((values < -1) | (values > 255)).any(axis=1).mean() > 0.5
+        headed = bool(words) and not numbered and len(columns) < 64
+        return bool(shape and (as_pixels or not (shape[0] < SMALLEST_SIDE or outside or headed)))
+
+    if as_pixels and not image_shape(len(numbered)):
         raise InputError(
-            f"{name}: rows have {len(pixels):,} values beside the label, "
+            f"{table.name}: rows have {len(numbered):,} pixels, "
             "which is not a square image (28x28 has 784)"
         )
-    return Columns(count, label, writer, pixels, shape)
+    if is_image(numbered) and len(words) - len(numbered) <= _MAX_EXTRA_COLUMNS:
+        if label is None and len(rest) > 1 and not _is_one_hot(rows[:, rest]):
+            raise ChooseLabel(f"{table.name}: has no column `label`", [words[at] for at in rest])
+        pixels, labels = numbered, rest if label is None else [label]
+    elif label is not None:
+        pixels, labels = sorted({*rest, *numbered} - {label}), [label]
+    else:
+        pixels, labels = _split_unnamed(free, rows)
+    if not is_image(pixels):
+        return None
+    if not labels:
+        raise Unlabelled(f"{table.name}: has pixel columns but no column of labels")
+    return labels, pixels
 
 
-def as_number(cell: str) -> float:
-    """With a decimal point or comma; NaN if it is no number."""
-    try:
-        return float(cell.replace(",", "."))
-    except ValueError:
-        return np.nan
-
-
-def _first_of(words: tuple[str, ...], names: list[str]) -> int | None:
-    return next((names.index(word) for word in words if word in names), None)
-
-
-def _numbered(names: list[str]) -> list[int]:
-    """Columns named like `pixel12` or `3x4`, in their numbers' order, if they fill an image."""
-    patterns = [re.sub(r"[0-9]+", "#", name) for name in names]
+def _numbered(words: list[str]) -> tuple[list[int], bool]:
+    """Columns named like `pixel12` or `v3`, in their numbers' order, and if they say `pixel`."""
+    patterns = [re.sub(r"[0-9]+", "#", word) for word in words]
     for pattern, size in Counter(patterns).most_common(1):
-        if "#" in pattern and image_shape(size) and len(names) - size <= _MAX_EXTRA_COLUMNS:
+        if "#" in pattern and size > 3:
             columns = [at for at, other in enumerate(patterns) if other == pattern]
-            return sorted(columns, key=lambda column: natural_order(names[column]))
-    return []
+            columns.sort(key=lambda column: natural_order(words[column]))
+            return columns, bool(_PIXEL_NAME.fullmatch(pattern))
+    return [], False
 
 
-def _label_is_last(rows: list[list[str]], count: int, free: list[int]) -> bool:
+def _split_unnamed(free: list[int], rows: Array) -> tuple[list[int], list[int]]:
+    """The pixels and the labels. Semeion ends each row with its label, one-hot."""
+    if image_shape(len(free) - 1):
+        return (free[:-1], free[-1:]) if _label_is_last(rows, free) else (free[1:], free[:1])
+    for classes in range(2, min(_MOST_CLASSES, len(free))):
+        if image_shape(len(free) - classes) and _is_one_hot(rows[:, free[-classes:]]):
+            return free[:-classes], free[-classes:]
+    has_words = (np.isnan(rows[:, free]).mean(axis=0) > 0.5).any()
+    return (free if len(free) >= 64 and not has_words else []), []
+
+
+def _is_one_hot(rows: Array) -> bool:
+    return bool((np.isin(rows, (0, 1)).all(axis=1) & (rows.sum(axis=1) == 1)).mean() > 0.9)
+
+
+def _label_is_last(rows: Array, free: list[int]) -> bool:
     """A corner pixel resembles the pixel next to it; a label does not."""
-    whole = [cells for cells in rows if len(cells) == count]
     ends, beside = (
-        np.clip([[as_number(cells[at]) for at in pair] for cells in whole], -255, 255)
-        for pair in ((free[0], free[-1]), (free[1], free[-2]))
+        np.clip(rows[:, pair], -255, 255) for pair in ([free[0], free[-1]], [free[1], free[-2]])
     )
     # On paper of value 0, ink seldom fills a corner alone. This holds even if most labels are 0.
     alone = np.count_nonzero((ends != 0) & (beside == 0), axis=0)

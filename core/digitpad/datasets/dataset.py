@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -26,6 +26,9 @@ from digitpad.datasets.pictures import (
 )
 from digitpad.errors import InputError
 from digitpad.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 _BITMAPS = "bitmaps"
 _FIRST_BATCH = 4
@@ -71,6 +74,9 @@ class Dataset:
     """The training and the test part, if the set came with both."""
     derived: dict[str, Array] = field(default_factory=dict)
     """Arrays with a row a sample that are worked out already, such as one metric's vectors."""
+    columns: tuple[str, ...] = ()
+    """Every column of the table that it was read from, among them `label_name`."""
+    label_name: str = "label"
 
     @classmethod
     def of(
@@ -163,6 +169,8 @@ class Dataset:
             feature_names=sets[0].feature_names,
             writers=writers if (writers != "").any() else None,
             name=sets[-1].name,
+            columns=sets[0].columns,
+            label_name=sets[0].label_name,
             damaged=tuple(line for each in sets for line in each.damaged),
         )
 
@@ -178,6 +186,17 @@ class Dataset:
         rows = "images" if self.features is None else f"rows of {self.features.shape[1]} features"
         return f"<Dataset {self.name!r}: {len(self):,} {rows}, {len(self.label_counts())} labels>"
 
+    def _repr_html_(self) -> str:
+        from digitpad.datasets.summary import as_html
+
+        return as_html(self)
+
+    def to_frame(self) -> "DataFrame":
+        """A row a sample, indexed by id: a table's features, the label, and any writer and part."""
+        from digitpad.datasets.summary import as_frame
+
+        return as_frame(self)
+
     @property
     def train(self) -> "Dataset | None":
         """The training part; None for a set of one part."""
@@ -192,6 +211,12 @@ class Dataset:
     def is_table(self) -> bool:
         """Whether the rows are plain feature vectors, and not images."""
         return self.features is not None and not len(self.pictures)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """`feature_names`, or "feature 1", "feature 2" and so on where none were given."""
+        count = 0 if self.features is None else self.features.shape[1]
+        return self.feature_names or tuple(f"feature {number + 1}" for number in range(count))
 
     @property
     def images(self) -> Sequence[Array]:

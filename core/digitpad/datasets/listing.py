@@ -16,7 +16,7 @@ from digitpad.datasets.members import UNREADABLE, Member, cause_of
 from digitpad.errors import InputError
 
 _LITTER = {"__macosx", "thumbs.db", "ehthumbs.db", "desktop.ini", "@eadir", ".ds_store"}
-_COMPANION = re.compile(r"labels|meta|names|mapping", re.IGNORECASE)
+_COMPANION = re.compile(r"labels|meta|names|mapping|\.npy$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,8 @@ class Listing:
     members: list[Member]
     companions: list[Member]
     """Where a reader looks for labels: the members, or the files beside a file that was named."""
+    label: str | None = None
+    """The column of a table that the user chose for the labels."""
 
 
 def is_litter(name: str) -> bool:

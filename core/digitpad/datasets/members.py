@@ -1,5 +1,6 @@
-"""A file of a set, alike whether it lies in a folder or an archive, plain or gzipped."""
+"""A file of a set, alike whether it lies in a folder or an archive, plain or compressed."""
 
+import bz2
 import gzip
 import io
 import lzma
@@ -52,8 +53,8 @@ class Member:
 
     @cached_property
     def plain(self) -> PurePosixPath:
-        """The path in lower case and without `.gz`, for telling formats and pairs apart."""
-        return PurePosixPath(str(self.inside).lower().removesuffix(".gz"))
+        """In lower case and without `.gz` or `.bz2`, to tell formats and pairs apart."""
+        return PurePosixPath(str(self.inside).lower().removesuffix(".gz").removesuffix(".bz2"))
 
     @cached_property
     def head(self) -> bytes:
@@ -69,9 +70,12 @@ class Member:
         try:
             with self.opener() as stream:
                 # Browsers unpack downloads and keep the `.gz`, so only the content tells.
-                gzipped = stream.read(2) == b"\x1f\x8b"
+                start = stream.read(10)
                 stream.seek(0)
-                yield cast(IO[bytes], gzip.GzipFile(fileobj=stream)) if gzipped else stream
+                if start.startswith(b"\x1f\x8b"):
+                    yield cast(IO[bytes], gzip.GzipFile(fileobj=stream))
+                else:
+                    yield bz2.BZ2File(stream) if start[:3] + start[4:] == b"BZh1AY&SY" else stream
         except UNREADABLE as error:
             raise InputError(f"{self.name}: {cause_of(error)}") from error
 

@@ -4,9 +4,10 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
+from digitpad.datasets.bundled import BUNDLED, bundled
 from digitpad.datasets.dataset import Dataset
+from digitpad.datasets.diagnosis import diagnose
 from digitpad.datasets.listing import Listing, is_archive, list_set, unpack
-from digitpad.datasets.members import Member
 from digitpad.datasets.named import (
     BUILTIN,
     NothingTaught,
@@ -15,7 +16,7 @@ from digitpad.datasets.named import (
     store_of,
     taught_samples,
 )
-from digitpad.datasets.readers import READERS
+from digitpad.datasets.readers import READERS, find_small_tables
 from digitpad.datasets.sections import Role, Section, Unlabelled, role_of
 from digitpad.errors import InputError
 from digitpad.progress import Progress, silent
@@ -25,16 +26,21 @@ _FILES_TO_DIAGNOSE = 16
 
 
 def open_dataset(
-    path: str | PathLike[str], progress: Progress = silent, only: Role | None = None
+    path: str | PathLike[str],
+    progress: Progress = silent,
+    only: Role | None = None,
+    label: str | None = None,
 ) -> Dataset:
     """Read a labelled set.
 
     Parameters
     ----------
     path : a folder, an archive or one file in any format of `READERS`; or "builtin" for the
-        built-in exemplars, "taught" for the user's own samples, or "taught:NAME" for a collection
+        built-in exemplars, "taught" for the user's own samples, or "taught:NAME" for a collection;
+        or "uci-digits", "iris" or "wine", which need no download
     progress : called with (done, total)
     only : a set of two parts has just this one read, and so comes as a set of one
+    label : the column of a table that holds the labels, by name or by number from 1
 
     Examples
     --------
@@ -47,9 +53,11 @@ def open_dataset(
         if not (samples := taught_samples(store_of(str(path)))):
             raise NothingTaught
         return samples
+    if isinstance(path, str) and path in BUNDLED and not Path(path).exists():
+        return bundled(path)
     if path == "":
         raise InputError("the set's name is empty; the current folder is `.`")
-    listing = list_set(Path(path))
+    listing = replace(list_set(Path(path)), label=label)
     notes: list[str] = []
     train, test, left_out = _split(_find(listing, notes))
     notes += [
@@ -91,22 +99,15 @@ def _find(listing: Listing, notes: list[str], depth: int = 0) -> list[Section]:
         )
     if archives and depth < 2 and len(archives) <= _MAX_ARCHIVES:
         members = [member for archive in archives for member in unpack(archive, archive.inside)]
-        return _find(Listing(listing.name, members, members), notes, depth + 1)
+        return _find(replace(listing, members=members, companions=members), notes, depth + 1)
     if refusals:
         raise refusals[0]
+    if tables := find_small_tables(listing):
+        return tables
     for member in listing.members[:_FILES_TO_DIAGNOSE]:
-        _check_readable(member)
-    raise InputError(f"{listing.name}: no data set found; digitpad reads {', '.join(READERS)}")
-
-
-def _check_readable(member: Member) -> None:
-    """An unreadable file looks like no format at all, but the user needs the real cause."""
-    with member.open() as stream:
-        start = stream.read(1 << 16)
-    if not start:
-        raise InputError(f"{member.name}: the file is empty")
-    if start.startswith(b"\x1f\x9d"):
-        raise InputError(f"{member.name}: is in the old .Z format; unpack it with `gzip -d` first")
+        diagnose(member)
+    formats = ", ".join([*READERS, ".xlsx"])
+    raise InputError(f"{listing.name}: no data set found; digitpad reads {formats}")
 
 
 def _split(sections: list[Section]) -> tuple[list[Section], list[Section], list[Section]]:
@@ -115,6 +116,8 @@ def _split(sections: list[Section]) -> tuple[list[Section], list[Section], list[
         [section for section in sections if role_of(section.path) is role]
         for role in (Role.TRAIN, Role.VALIDATION, Role.TEST, None)
     )
+    if test and not train and all(each.path.suffixes[:1] == [".t"] for each in test):
+        return unnamed + validation, test, []  # libsvm names its parts `usps` and `usps.t`
     if train and test:
         return train + validation, test, unnamed
     if train and validation:
@@ -127,6 +130,7 @@ def _load(sections: list[Section], progress: Progress, notes: list[str]) -> Data
     for section in sections:
         try:
             parts.append(section.load(progress))
+            notes += parts[-1].notes
         except Unlabelled as problem:
             notes.append(str(problem))
     if not parts:

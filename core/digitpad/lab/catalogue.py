@@ -24,6 +24,8 @@ class Experiment:
     """Arguments for its command, shown by `--help`."""
     options: tuple[str, ...] = ()
     """The fields of `Options` that it reads, beyond the features, samples, seed and settings."""
+    varies: tuple[str, ...] = ()
+    """The fields of `Settings` and `Options` that it chooses for itself."""
 
 
 EXPERIMENTS = {
@@ -33,12 +35,19 @@ EXPERIMENTS = {
         0,
         ("cifar10/ --features hog,histogram --k 10",),
     ),
+    "writers": Experiment(
+        "Writers",
+        "See whose handwriting is hardest to read.",
+        0,
+        ("our-class/", "taught --train builtin"),
+    ),
     "tune": Experiment(
         "Tune",
         "Choose k, metric and vote by validation, then test once.",
         5000,
         ("digits.zip", "cifar10/ --features hog --metric manhattan,cosine --split 0.8"),
-        ("metrics", "ks", "folds"),
+        ("metrics", "ks", "folds", "split"),
+        ("k", "metric", "vote"),
     ),
     "curve": Experiment(
         "Learning curve",
@@ -46,6 +55,15 @@ EXPERIMENTS = {
         3000,
         ("digits.zip --metric hamming,hog --csv curve.csv",),
         ("metrics",),
+        ("metric",),
+    ),
+    "scaling": Experiment(
+        "Feature scaling",
+        "See what scaling each feature does to the error.",
+        5000,
+        ("wine", "dating.txt --k 3 --plot scaling.svg"),
+        ("ks", "folds"),
+        ("standardise", "min_max"),
     ),
     "robustness": Experiment(
         "Robustness",
@@ -53,6 +71,7 @@ EXPERIMENTS = {
         2000,
         ("digits.zip --metric learned,hamming",),
         ("metrics",),
+        ("metric",),
     ),
     "compare": Experiment(
         "Compare models",
@@ -88,7 +107,7 @@ def run_experiment(
 
     Parameters
     ----------
-    data : "builtin", "taught", a data set's path, a `Dataset` or a pair (images, labels)
+    data : what `open_dataset` takes, a `Dataset` or a pair (images, labels)
     train : any of the same, to take the place of the training samples of `data`
     """
     opening, running = stages(progress, 1, 19)
@@ -105,6 +124,8 @@ def prepare(
         raise InputError(f"the experiments are {', '.join(EXPERIMENTS)}, not {name!r}")
     if options.samples is None:
         options = replace(options, samples=EXPERIMENTS[name].samples)
+    if "standardise" in EXPERIMENTS[name].varies:  # so that images are taken as features
+        options = replace(options, standardise=True, min_max=False)
     return open_study(data, options, train, progress)
 
 

@@ -47,14 +47,9 @@ def under_metrics(
 
 def train_and_test(study: Study, progress: Progress) -> tuple[FeatureIndex, Dataset, Progress]:
     """The study's two parts under its own metric."""
-    settings = study.options.settings
-    check_k(settings.k, len(study.train))
-    return next(under_metrics(study, study.train, study.test, [settings.metric], progress))
-
-
-def check_k(k: int, samples: int) -> None:
-    if k > samples:
-        raise InputError(f"k is {k}, but there are only {samples} training samples")
+    study.check_k()
+    metrics = [study.options.settings.metric]
+    return next(under_metrics(study, study.train, study.test, metrics, progress))
 
 
 def _check_bits(metric: str, parts: list[Array]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 from sklearn.decomposition import PCA
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from digitpad.arrays import Array
 from digitpad.errors import InputError
@@ -24,8 +24,9 @@ def feature_vectors(
         shares = stages(stage, *map(len, images))
         blocks.append([_describe(describe, *each) for each in zip(images, shares, strict=True)])
     parts = blocks[0] if len(blocks) == 1 else _join(blocks)
-    if options.standardise:
-        scaler = StandardScaler().fit(parts[0].astype(np.float32))
+    if options.standardise or options.min_max:
+        scaler = StandardScaler() if options.standardise else MinMaxScaler()
+        scaler.fit(parts[0].astype(np.float32))
         parts = [scaler.transform(part.astype(np.float32)) for part in parts]
     if options.pca:
         if options.pca > min(parts[0].shape):

@@ -5,13 +5,16 @@ from dataclasses import dataclass
 
 from digitpad.arrays import Array
 from digitpad.errors import InputError
-from digitpad.features.metrics import METRICS
+from digitpad.features.metrics import METRICS, PLAIN_METRICS
 from digitpad.lab import descriptors
 from digitpad.recognition.settings import BEST_ACCURACY, Settings
 from digitpad.search.vote import VOTES
 
 BITMAP = "bitmap"
 """In place of features: the pad's own way, the normalised bitmap under a metric."""
+
+NUMERIC_METRICS = tuple(name for name in PLAIN_METRICS if name not in ("hamming", "jaccard"))
+"""Those that can compare any numbers, and not only bits."""
 
 SPLITS = (0.7, 0.9)
 MAX_FOLDS = 20
@@ -63,6 +66,10 @@ class Options:
     """Validate on one split with this share for training, and not on folds."""
     keep: float = 0.1
     """The share of the exemplars that condensing keeps."""
+    min_max: bool = False
+    """Scale each feature to run from 0 to 1, the other way than `standardise`."""
+    label: str | None = None
+    """The column of a table's file that holds the labels, if it is not to be guessed."""
 
     def __post_init__(self) -> None:
         _check_names("features", self.features, (BITMAP, *FEATURES))
@@ -71,6 +78,9 @@ class Options:
         rules = {
             f"{BITMAP} cannot be combined with other features": (
                 BITMAP not in self.features or len(self.features) == 1
+            ),
+            "choose either standardising or min-max scaling": not (
+                self.standardise and self.min_max
             ),
             "pca must be 0 or more": self.pca >= 0,
             f"seed must be from 0 to {2**31 - 1}": 0 <= self.seed < 2**31,

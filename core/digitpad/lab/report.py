@@ -1,100 +1,44 @@
-"""What an experiment found, in a form that the window and the command line can both show."""
+"""What an experiment found, in a form that the window, a terminal and a notebook can all show."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
-from typing import Any
+from typing import TYPE_CHECKING
 
-from digitpad.arrays import Array
 from digitpad.datasets.dataset import Dataset
 from digitpad.errors import InputError
 from digitpad.lab.outcome import Outcome
+from digitpad.plots import html
+from digitpad.plots.figure import Figure, Gallery, Matrix, Record, Table
+from digitpad.plots.plot import Plot
 from digitpad.recognition.settings import Settings
 from digitpad.store.exchange import write_bitmaps
 
-Record = dict[str, Any]
-"""Plain values, ready for JSON. Rates are fractions."""
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
-RATE = "{:.2%}"
-
-
-@dataclass(frozen=True)
-class Line:
-    name: str
-    x: Sequence[float]
-    y: Sequence[float]
-    spread: Sequence[float] | None = None
-    """The standard deviation of each y."""
-    dashed: bool = False
-    """Dashed lines share the colour of the solid line before them."""
-
-
-@dataclass(frozen=True)
-class Plot:
-    title: str
-    x_label: str
-    y_label: str
-    lines: Sequence[Line]
-    percent: bool = True
-    """Whether y is a fraction, to be shown as a percentage."""
-    log_x: bool = False
-    styles: tuple[str, str] | None = None
-    """What solid and dashed lines stand for."""
-
-    def rows(self) -> list[list[object]]:
-        """The data under a header, a point a row."""
-        unit = " (fraction)" if self.percent else ""
-        rows: list[list[object]] = [["line", self.x_label, self.y_label + unit, "spread"]]
-        for line in self.lines:
-            spread: Sequence[object] = line.spread or [""] * len(line.x)
-            rows += [[line.name, *point] for point in zip(line.x, line.y, spread, strict=True)]
-        return rows
+_PHRASES = {
+    "features": "features {}",
+    "size": "{} pixels",
+    "k": "k = {}",
+    "ks": "k from {}",
+    "metric": "{} metric",
+    "metrics": "metrics {}",
+    "p": "p = {}",
+    "smoothing": "smoothing {:g}",
+    "vote": "{} vote",
+    "standardise": "standardised",
+    "min_max": "scaled from 0 to 1",
+    "pca": "{} principal components",
+    "validation": "validated on {}",
+    "keep": "{:.0%} kept",
+    "draws": "{} draws of each size",
+    "epochs": "{} passes",
+    "cells": "{} cells",
+}
 
 
-@dataclass(frozen=True)
-class Column:
-    key: str
-    heading: str
-    format: str = "{}"
-
-
-@dataclass(frozen=True)
-class Table:
-    columns: Sequence[Column]
-    records: Sequence[Record]
-
-    def rows(self) -> list[list[object]]:
-        """The values in full under a header, for a spreadsheet."""
-        keys = [column.key for column in self.columns]
-        return [[*keys], *([record[key] for key in keys] for record in self.records)]
-
-    def cells(self) -> list[list[str]]:
-        return [
-            ["" if record[c.key] is None else c.format.format(record[c.key]) for c in self.columns]
-            for record in self.records
-        ]
-
-
-@dataclass(frozen=True)
-class Gallery:
-    title: str
-    labels: Sequence[str]
-    captions: Sequence[str]
-    pictures: Sequence[Array]
-    """uint8 pixels, grey or colour."""
-    legend: str
-
-    def rows(self) -> list[list[object]]:
-        """Under a header, a picture a row, with its pixel values in order."""
-        pictures = zip(self.labels, self.captions, self.pictures, strict=True)
-        header = ["label", "caption", *(f"pixel{n}" for n in range(self.pictures[0].size))]
-        return [
-            [*header],
-            *([name, text, *image.ravel().tolist()] for name, text, image in pictures),
-        ]
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Report:
     headline: str
     used: Record
@@ -113,6 +57,22 @@ class Report:
     exemplars: Dataset | None = None
     """A set that the pad can take over."""
 
+    def figures(self) -> list[Figure]:
+        """The plots, confusion matrix and gallery, each captioned with finding and settings."""
+        figures: list[Figure] = [*self.plots]
+        if self.outcome:
+            matrix = Matrix("Confusion", self.outcome.scores.labels, self.outcome.scores.confusion)
+            figures.insert(0 if self.summary else len(figures), matrix)  # the answer comes first
+        figures += [self.gallery] if self.gallery else []
+        return [self.captioned(figure) for figure in figures]
+
+    def captioned(self, figure: Figure) -> Figure:
+        return replace(figure, caption=f"{self.headline} {self.settings_line()}")
+
+    def to_frame(self) -> "DataFrame":
+        """The table as a pandas DataFrame."""
+        return self.table.to_frame()
+
     def save_exemplars(self, path: str | PathLike[str], overwrite: bool = False) -> None:
         """As an .npz that the pad and `--train` read back bit for bit."""
         if self.exemplars is None:
@@ -120,13 +80,32 @@ class Report:
         write_bitmaps(path, self.exemplars.labels, self.exemplars.bitmaps(), overwrite)
 
     def settings_line(self) -> str:
-        words = {True: "yes", False: "no"}
-        return "Settings: " + "; ".join(
-            f"{key.replace('_', ' ')} {words[value] if isinstance(value, bool) else value}"
-            for key, value in self.used.items()
-        )
+        """`used`, as a figure's caption would put it."""
+        used = self.used
+        other = "others" if used["set"] == used["train"] else f"of {used['set']}"
+        data = f"Trained on {used['train_samples']:,} samples of {used['train']}"
+        if used["test_samples"]:
+            data += f", and tested on {used['test_samples']:,} {other}"
+        said = {key: value for key, value in used.items() if value not in ("bitmap", "columns")}
+        phrases = [phrase.format(said[key]) for key, phrase in _PHRASES.items() if said.get(key)]
+        return f"{data}, with {', '.join([*phrases, 'seed'])} {used['seed']}."
 
     def records(self) -> list[Record]:
         """What `--json` prints, one object a line."""
         answers = [self.summary] if self.summary else self.table.records
         return [{**answer, "settings": self.used, "notes": list(self.notes)} for answer in answers]
+
+    def __repr__(self) -> str:
+        return f"<Report: {self.headline}>"
+
+    def _repr_html_(self) -> str:
+        figures = self.figures()
+        notes = [*self.notes, self.settings_line()]
+        if others := figures[1:]:
+            notes.append(f"figures() also has: {', '.join(each.title for each in others)}.")
+        return (
+            html.paragraph(self.headline, bold=True)
+            + "".join(html.image(replace(first, caption="")) for first in figures[:1])
+            + html.table(self.table)
+            + html.paragraph(" ".join(notes))
+        )

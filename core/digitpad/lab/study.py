@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from os import PathLike
 
 import numpy as np
 
@@ -9,12 +10,13 @@ from digitpad.arrays import SIDE, Array
 from digitpad.bitmap.bits import digests
 from digitpad.datasets.dataset import Dataset
 from digitpad.datasets.named import builtin
+from digitpad.datasets.open import open_dataset
 from digitpad.errors import InputError
 from digitpad.features.metrics import METRICS, PLAIN_METRICS
 from digitpad.lab.images import Shape
-from digitpad.lab.options import BITMAP, Options
-from digitpad.lab.report import Record
+from digitpad.lab.options import BITMAP, NUMERIC_METRICS, Options
 from digitpad.lab.splits import draw, hold_out, known_writers
+from digitpad.plots.figure import Record
 from digitpad.progress import Progress, silent
 from digitpad.recognition.exemplars import Data
 from digitpad.recognition.trial import Trial, open_trial
@@ -24,6 +26,8 @@ MOST_HELD_OUT = 2000
 MAX_LABELS = 500
 LARGEST_KEPT_SIDE = 64
 _IMAGES_INSPECTED = 40
+_HELD_OUT = "The set has no test part"
+_RULING_SHARE = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +46,16 @@ class Study(Trial):
                 parts[name] = part.take(draw(part.labels, limit, self.options.seed))
                 notes.append(f"{limit:,} of the {len(part):,} {name} samples were drawn at random.")
         return replace(self, train=parts["training"], test=parts["test"], notes=tuple(notes))
+
+    def pooled(self) -> "Study":
+        """Both parts as one training part, for an experiment that holds samples out in turn."""
+        pool = self.train if self.trained_on else Dataset.join([self.train, self.test])
+        notes = tuple(note for note in self.notes if not note.startswith(_HELD_OUT))
+        name = self.trained_on or self.name
+        return replace(self, train=replace(pool, name=name), test=pool.take(slice(0)), notes=notes)
+
+    def check_k(self, samples: int | None = None) -> None:
+        check_k(self.options.settings.k, len(self.train) if samples is None else samples)
 
     def used(self, *chosen_by_experiment: str) -> Record:
         """The settings that every report states, less those that its experiment varies."""
@@ -66,7 +80,8 @@ class Study(Trial):
             used["smoothing"] = settings.smoothing
         if not options.on_bitmaps:
             used |= {} if self.train.is_table else {"size": f"{self.shape[1]}x{self.shape[0]}"}
-            used |= {"standardise": options.standardise, "pca": options.pca}
+            used |= {"standardise": options.standardise, "min_max": options.min_max}
+            used["pca"] = options.pca
         return {key: value for key, value in used.items() if key not in chosen_by_experiment}
 
     def leakage_warning(
@@ -92,6 +107,9 @@ def open_study(
 
     With `train`, that gives the training samples, and `data` only the test samples.
     """
+    if options.label is not None:
+        data = _labelled(data, options.label, progress)
+        train = None if train is None else _labelled(train, options.label, progress)
     trial = open_trial(data, train, progress, partial(_hold_out, seed=options.seed))
     training, testing, notes, damaged = trial.train, trial.test, list(trial.notes), trial.damaged
     if damaged:
@@ -108,12 +126,34 @@ def open_study(
     if training.is_table:
         if options.features not in ((), ("pixels",)):
             raise InputError(f"{trained_on}: is a table, so only its own columns can be compared")
+        if options.settings.metric not in (*NUMERIC_METRICS, *options.metrics):
+            options = replace(options, settings=replace(options.settings, metric="euclidean"))
         options, shape = _settle(replace(options, features=("pixels",)), False, notes), (1, 1, 1)
+        notes += _ruling_column(training)
     else:
         some = list(training.images[:: max(1, len(training) // _IMAGES_INSPECTED)])
         writing = all(label.isdecimal() for label in known) or _on_paper(some)
         options, shape = _settle(options, writing, notes), _shape(some)
     return Study(trial.name, trial.trained_on, training, testing, tuple(notes), options, shape)
+
+
+def _labelled(data: Data, label: str, progress: Progress) -> Data:
+    return open_dataset(data, progress, label=label) if isinstance(data, str | PathLike) else data
+
+
+def check_k(k: int, samples: int) -> None:
+    if k > samples:
+        raise InputError(f"k is {k}, but there are only {samples} training samples")
+
+
+def _ruling_column(table: Dataset) -> list[str]:
+    """A column's share of the total variance is its share of the mean squared distance."""
+    variances = table.raw().var(axis=0, dtype=np.float64)
+    largest = int(variances.argmax())
+    if len(variances) < 2 or variances[largest] <= _RULING_SHARE * variances.sum():
+        return []
+    name, share = table.names[largest], variances[largest] / variances.sum()
+    return [f"Unless the features are scaled, {name} makes up {share:.1%} of squared distances."]
 
 
 def suits_builtin(dataset: Dataset) -> bool:
@@ -125,21 +165,21 @@ def suits_builtin(dataset: Dataset) -> bool:
 def _hold_out(dataset: Dataset, seed: int) -> Trial:
     train, test = hold_out(dataset, min(TEST_SHARE, MOST_HELD_OUT / len(dataset)), seed)
     how = "at random" if known_writers(dataset) is None else "by writer"
-    note = f"The set has no test part, so {len(test):,} samples were held out {how}."
+    note = f"{_HELD_OUT}, so {len(test):,} samples were held out {how}."
     return Trial(
         dataset.name, None, dataset.take(train), dataset.take(test), (*dataset.notes, note)
     )
 
 
 def _settle(options: Options, writing: bool, notes: list[str]) -> Options:
-    reshaped = options.standardise or options.pca > 0
+    reshaped = options.standardise or options.min_max or options.pca > 0
     if not (options.features or writing):
         notes.append("These images do not look like writing, so their own pixels are compared.")
     features = options.features or ((BITMAP,) if writing and not reshaped else ("pixels",))
     options = replace(options, features=tuple(dict.fromkeys(features)))
     if options.on_bitmaps:
         if reshaped:
-            raise InputError("standardising and PCA apply to features, not to the bitmap")
+            raise InputError("scaling and PCA apply to features, not to the bitmap")
         return replace(
             options, metrics=options.metrics or ("learned", "hog", "euclidean", "hamming")
         )

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 
 from digitpad.arrays import Ink
+from digitpad.ink.sources import Source
+from digitpad.plots.plot import Plot
 from digitpad.prediction import Prediction
 
 Box = tuple[int, int, int, int]
@@ -68,3 +70,14 @@ class Reading:
     """Degrees by which the picture was turned clockwise to stand upright."""
     size: tuple[int, int] = (0, 0)
     """The upright picture's width and height."""
+    source: Source | None = field(default=None, repr=False, compare=False)
+    """What was read, kept as it was given so that `figure` can show it."""
+
+    def figure(self) -> Plot:
+        """The picture with a box round each number, as a notebook shows it."""
+        from digitpad.numbers.figure import page_plot
+
+        return page_plot(self)
+
+    def _repr_html_(self) -> str:
+        return self.figure()._repr_html_()

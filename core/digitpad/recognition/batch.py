@@ -2,10 +2,9 @@
 
 import time
 from collections.abc import Iterable, Iterator
-from functools import partial
 
 from digitpad.errors import InputError
-from digitpad.finder.writing import Writing, find_one
+from digitpad.finder.writing import Writing, find_one, find_writing
 from digitpad.ink.strokes import Box
 from digitpad.numbers.reading import Reading
 from digitpad.prediction import Prediction
@@ -33,7 +32,8 @@ def read_files(
 ) -> Iterator[Result[Reading]]:
     """One result a page, in order. `Recognizer.read` explains the options."""
     recognizer.read(Writing((1, 1), ()), region, expect)  # bad options are no file's fault
-    return load_pages(files, partial(recognizer.read, region=region, expect=expect))
+    # From its `Writing`, so that no reading keeps its page's pixels.
+    return load_pages(files, lambda page: recognizer.read(find_writing(page), region, expect))
 
 
 def _next_batch(pages: Iterator[Result[Writing]]) -> Iterator[Result[Writing]]:

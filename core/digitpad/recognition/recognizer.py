@@ -158,7 +158,8 @@ class Recognizer:
         region : left, top, right and bottom of the part to read, as fractions of the page
         expect : a regular expression; a number that does not match it, whole, is flagged
         """
-        return read_page(find_writing(image, region), self._predict_segments, expect)
+        reading = read_page(find_writing(image, region), self._predict_segments, expect)
+        return reading if isinstance(image, Writing) else replace(reading, source=image)
 
     def _predict_segments(self, segments: Sequence[Segment]) -> list[Prediction]:
         """While the pen moves, the marks that it has left alone keep their answers."""

@@ -1,9 +1,11 @@
 """The one table of what can be done. Menus, buttons, keys and the shortcut sheet come from it."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtGui import QKeySequence
 
+from digitpad.plots.figure import FORMATS
 from digitpad_app.window.draw.tab import DrawTab
 from digitpad_app.window.exemplars.collections import Collections
 from digitpad_app.window.exemplars.exchange import Exchange
@@ -12,8 +14,10 @@ from digitpad_app.window.frame.appearance import Appearance
 from digitpad_app.window.frame.menus import Command, Table
 from digitpad_app.window.frame.opener import Opener
 from digitpad_app.window.frame.pages import DRAW, Pages
+from digitpad_app.window.frame.tutorial import show_tutorial
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.data_sets import choose_data_set
+from digitpad_app.window.kit.export import ask_save_figure
 from digitpad_app.window.model.session import Session
 
 _Key = QKeySequence.StandardKey
@@ -43,6 +47,13 @@ def command_table(
         pages.turn_to(DRAW)
         draw.round.propose()
 
+    def save_answer(format: str) -> None:
+        if prediction := session.prediction:
+            used = session.answer.setup.settings
+            caption = f"k = {used.k}, {used.metric} metric, {used.vote} vote."
+            figure = replace(prediction.figure(), caption=caption)
+            ask_save_figure(window, session, figure, f"answer.{format}")
+
     # fmt: off
     table: Table = {}
     table["&File"] = [
@@ -64,6 +75,12 @@ def command_table(
             Command("save_bitmap", "Save &bitmap as 32x32 text…",
                     partial(documents.ask_save_bitmap, window), ("Ctrl+Shift+S",),
                     enabled=lambda: session.prediction),
+        ],
+        [
+            Command(f"answer_{format}", f"Export the answer as {format.upper()}…",
+                    partial(save_answer, format), enabled=lambda: session.prediction,
+                    help="The bitmap with its neighbours, for a slide.")
+            for format in FORMATS
         ],
         [Command("quit", "&Quit", window.close, ("Ctrl+Q",))],
     ]
@@ -158,6 +175,8 @@ def command_table(
     ]
     table["&Help"] = [
         [
+            Command("tutorial", "&Tutorial", partial(show_tutorial, window, session, pages), (),
+                    "Twelve experiments on how nearest neighbours work."),
             Command("shortcuts", "&Keyboard shortcuts",
                     partial(about.show_shortcuts, window, table), ("F1",)),
             Command("desktop_entry", "Add to the applications &menu",

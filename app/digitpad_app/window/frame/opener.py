@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu
 from digitpad.ink.suffixes import IMAGE_SUFFIXES
 from digitpad.ink.text_bitmap import holds_rows
 from digitpad_app.window.draw.documents import Documents, Origin
-from digitpad_app.window.frame.pages import DRAW, FOLDER, Pages
+from digitpad_app.window.frame.pages import DRAW, EVALUATE, FOLDER, Pages
 from digitpad_app.window.frame.preferences import Preferences
 from digitpad_app.window.kit.data_sets import SET_SUFFIXES, offer_data_set
 from digitpad_app.window.kit.dialogs import choose_file, choose_folder
@@ -30,7 +30,7 @@ class Opener(QObject):
         self.recent.setEnabled(bool(preferences.recent))
         self.recent.aboutToShow.connect(self._list_recent)
         self._documents.opened.connect(self._show_image)
-        pages.built.connect(self._connect_folder)
+        pages.built.connect(self._connect_page)
 
     def choose_image(self) -> None:
         patterns = " ".join(f"*{suffix}" for suffix in sorted({*IMAGE_SUFFIXES, ".txt"}))
@@ -88,6 +88,8 @@ class Opener(QObject):
             shown = self.recent.fontMetrics().elidedText(path, Qt.TextElideMode.ElideLeft, 520)
             self.recent.addAction(shown.replace("&", "&&"), partial(self._open_one, Path(path)))
 
-    def _connect_folder(self, page: object) -> None:
+    def _connect_page(self, page: object) -> None:
+        if page is EVALUATE:
+            self._pages.widgets[EVALUATE].sample_opened.connect(partial(self._pages.turn_to, DRAW))
         if page is FOLDER:
             self._pages.widgets[FOLDER].row_opened.connect(self._documents.open)

@@ -13,8 +13,11 @@ from digitpad_app.window.kit.widgets import describe
 from digitpad_app.window.model.session import Session
 from digitpad_app.wording import plural
 
-SET_SUFFIXES = (".zip", ".npz", ".csv", ".gz", "ubyte", ".bin", ".tra", ".tes", ".cv")
-SET_FILES = f"Data sets ({' '.join(f'*{suffix}' for suffix in SET_SUFFIXES)})"
+SET_SUFFIXES = (
+    *(".zip", ".gz", ".bz2", ".npz", ".npy", ".parquet", "ubyte", ".bin"),
+    *(".csv", ".tsv", ".xlsx", ".data", ".libsvm", ".tra", ".tes", ".cv", ".train", ".test"),
+)
+SET_FILES = f"Data sets ({' '.join(f'*{suffix}' for suffix in (*SET_SUFFIXES, '.txt'))})"
 _LINES_LISTED = 1000
 
 

@@ -2,17 +2,13 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
-from itertools import product
 from string import Template
-from typing import Any
 
-import numpy as np
 from PySide6.QtCore import QDir, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
-from digitpad.arrays import Array
+from digitpad.plots import colours as label_palette
 from digitpad_assets import FOLDER
 
 SPACING = 12
@@ -21,16 +17,6 @@ ZOOMS = (80, 90, 100, 110, 125, 150, 175, 200, 250, 300)
 """In percent."""
 
 _CONTROLS = FOLDER / "controls"
-
-# Matthew Petroff's ten colours, chosen to stay apart under colour-vision deficiency.
-_DIGIT_COLOURS = (
-    "#94a4a2", "#ffa90e", "#bd1f01", "#92dadd", "#832db6",
-    "#a96b59", "#e76300", "#3f90da", "#b9ac70", "#717581",
-)  # fmt: skip
-_PALETTE_SIZE = 256
-_LUMA = np.array([0.299, 0.587, 0.114])
-
-_places = {str(digit): digit for digit in range(10)}
 
 
 @dataclass(frozen=True)
@@ -82,41 +68,12 @@ def scaled(pixels: int) -> int:
     return round(pixels * _THEME.zoom / 100)
 
 
-def _oklab(rgb: Array) -> Array:
-    """Oklab, roughly: a colour space whose distances follow what the eye sees."""
-    cones = [[0.412, 0.536, 0.051], [0.212, 0.681, 0.107], [0.088, 0.282, 0.630]]
-    axes = [[0.210, 0.794, -0.004], [1.978, -2.429, 0.451], [0.026, 0.783, -0.809]]
-    lab: Array = np.cbrt((rgb / 255) ** 2.2 @ np.transpose(cones)) @ np.transpose(axes)
-    return lab
-
-
-@cache
-def _label_palette() -> list[QColor]:
-    """Glasbey's method: each new colour is the one farthest from all those before it."""
-    grid = np.array(list(product(range(40, 231, 19), repeat=3)))
-    grid = grid[np.abs(grid @ _LUMA - 135) < 65]  # visible on light and on dark paper
-    candidates, gaps = _oklab(grid), np.full(len(grid), np.inf)
-    colours = [QColor(name) for name in _DIGIT_COLOURS]
-    for place in range(_PALETTE_SIZE):
-        if place == len(colours):
-            colours.append(QColor(*grid[gaps.argmax()].tolist()))
-        latest = _oklab(np.array(colours[place].getRgb())[:3])
-        gaps = np.minimum(gaps, np.square(candidates - latest) @ (0.4, 1, 1))  # hue counts most
-    return colours
-
-
 def label_colour(label: object) -> QColor:
-    """A digit's colour is fixed. Any other label takes the next free one when it is first seen."""
-    place = _places.setdefault(str(label), len(_places))
-    return QColor(_label_palette()[place % _PALETTE_SIZE])
-
-
-def label_colours(labels: list[str]) -> list[QColor]:
-    return [label_colour(label) for label in labels]
+    return QColor(label_palette.label_colour(label))
 
 
 def text_colour_on(fill: QColor) -> QColor:
-    luma = _LUMA @ (fill.redF(), fill.greenF(), fill.blueF())
+    luma = label_palette.LUMA @ (fill.redF(), fill.greenF(), fill.blueF())
     return QColor("black" if luma > 0.49 else "white")
 
 
@@ -160,31 +117,3 @@ def _palette(chosen: Colours) -> QPalette:
     for each in texts:
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(chosen.faint))
     return palette
-
-
-class _PlotStyle(QObject):
-    def __init__(self, plot: Any) -> None:
-        super().__init__(plot)
-        changed.connect(self.restyle)
-        self.restyle()
-
-    def restyle(self) -> None:
-        plot: Any = self.parent()
-        plot.setBackground(colours().paper)
-        for side in ("left", "bottom", "right", "top"):
-            plot.getAxis(side).setPen(colours().line)
-            plot.getAxis(side).setTextPen(colours().muted)
-        legend = plot.getPlotItem().legend
-        if legend is not None:
-            legend.setLabelTextColor(colours().ink)
-            for _, label in legend.items:
-                label.setText(label.text, color=colours().ink)
-
-
-def style_plot(plot: Any) -> None:
-    """Make a pyqtgraph `PlotWidget` follow the theme from now on. Add its legend first."""
-    plot.setMenuEnabled(False)
-    plot.hideButtons()
-    menu = plot.getPlotItem().ctrlMenu  # made without a parent, so it would outlive the plot
-    menu.setParent(plot, menu.windowFlags())
-    _PlotStyle(plot)

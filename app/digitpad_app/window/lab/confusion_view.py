@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
 from digitpad.lab.outcome import Outcome, Shown
 from digitpad.recognition.scores import Scores
-from digitpad.store.spreadsheet import Rows
 from digitpad_app.window.answer.neighbours import distance_text
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.tile import Tile
@@ -22,12 +21,12 @@ from digitpad_app.window.kit.widgets import (
     row,
     tooltip,
 )
-from digitpad_app.window.lab.plots import see_through
+from digitpad_app.window.lab.canvas import see_through
 from digitpad_app.wording import plural
 
 _ROLE = Qt.ItemDataRole
 _NO_PARENT = QModelIndex()
-_WIDEST_MATRIX = 440
+_NARROWEST_MATRIX = 220
 
 
 class _Counts(QAbstractTableModel):
@@ -49,7 +48,7 @@ class _Counts(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         name = self._scores.labels[section]
-        room = 10 if orientation == Qt.Orientation.Vertical else 3
+        room = 10 if orientation == Qt.Orientation.Vertical or len(self._scores.labels) < 5 else 3
         answers: dict[int, str] = {_ROLE.DisplayRole: name[:room], _ROLE.ToolTipRole: tooltip(name)}
         return answers.get(role)
 
@@ -71,6 +70,9 @@ class _Counts(QAbstractTableModel):
 
 
 class ConfusionView(QWidget):
+    wanted = Signal(int)
+    """The test sample to open on the pad."""
+
     def __init__(self, outcome: Outcome) -> None:
         super().__init__()
         self._outcome = outcome
@@ -79,13 +81,17 @@ class ConfusionView(QWidget):
         self.matrix = self._make_matrix()
         self.samples, self.neighbours = TileView(32, footers=False), TileView(32)
         short = all(len(name) < 3 for name in outcome.scores.true.tolist())
-        self.samples.allow_sides(64, 32 if short else 64)
-        self.neighbours.allow_sides(96, 64, 32)
+        self.samples.allow_sides(96, 64, 32 if short else 64)
+        self.neighbours.allow_sides(128, 96, 64, 32)
         describe(self.samples, "Samples", "Select one to see its nearest training samples.")
         self.samples.placeholder = "Click a cell with a number to see its samples."
         describe(self.neighbours, "The sample, then its neighbours")
         self.samples_title, self.sample_title = heading(""), label(wrap=True)
         self._all_wrong = button("All errors", self.matrix.clearSelection)
+        self.to_pad = button("Open on the pad", self._want, "Or double-click the sample.")
+        if outcome.test.is_table:
+            self.to_pad.hide()
+        self.samples.activated.connect(self.to_pad.click)
         self.matrix.selectionModel().selectionChanged.connect(self._list_samples)
         self.samples.selectionModel().selectionChanged.connect(self._open_sample)
 
@@ -94,6 +100,7 @@ class ConfusionView(QWidget):
         right.addWidget(self.samples, 2)
         right.addWidget(self.sample_title)
         right.addWidget(self.neighbours, 3)
+        right.addWidget(self.to_pad)
         layout = row()
         layout.addLayout(left, 3)
         layout.addLayout(right, 2)
@@ -101,12 +108,6 @@ class ConfusionView(QWidget):
         layout.setContentsMargins(0, 6, 0, 0)
         self.setLayout(layout)
         self._list_samples()
-
-    def rows(self) -> Rows:
-        scores = self._outcome.scores
-        yield ["true", *scores.labels]
-        for true, answers in scores.confusion.items():
-            yield [true, *(answers.get(read, 0) for read in scores.labels)]
 
     def _make_matrix(self) -> QTableView:
         matrix = QTableView()
@@ -122,12 +123,12 @@ class ConfusionView(QWidget):
             header.setMinimumSectionSize(self.fontMetrics().height() + 6)
             header.setSectionsClickable(False)
         matrix.horizontalHeader().setDefaultSectionSize(side)
-        matrix.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         matrix.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        matrix.verticalHeader().setMaximumSectionSize(2 * side)
+        matrix.verticalHeader().setMaximumSectionSize(3 * side)
         needed = matrix.verticalHeader().sizeHint().width() + matrix.horizontalHeader().length()
-        matrix.setMaximumWidth(min(needed + 4, _WIDEST_MATRIX))
-        matrix.setMinimumWidth(min(needed + 4, _WIDEST_MATRIX // 2))
+        if needed < 2 * _NARROWEST_MATRIX * theme.scaled(100) / 100:  # else it scrolls
+            matrix.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        matrix.setMinimumWidth(min(needed + 4, _NARROWEST_MATRIX))
         return matrix
 
     def _list_samples(self) -> None:
@@ -144,13 +145,19 @@ class ConfusionView(QWidget):
             self.samples.select_row(0)
         self._open_sample()
 
+    def _want(self) -> None:
+        self.wanted.emit(self._listed[self.samples.selected_rows()[0]])
+
     def _open_sample(self) -> None:
         selected = self.samples.selected_rows()
+        self.to_pad.setEnabled(bool(selected) and not self._outcome.test.is_table)
         tiles, title = [], ""
         if selected:
             at = self._listed[selected[0]]
             sample, read = self._outcome.sample(at), self._outcome.scores.predicted[at]
-            title = f"{sample.name[-40:]} is {sample.label}, and was read as {read}:"
+            title = (
+                f"{sample.name[-40:]} is {sample.label}, and was read as {read}: {sample.values}"
+            )
             tiles = [_tile(sample, "sample")]
             tiles += [_tile(n, distance_text(n.distance)) for n in self._outcome.neighbours(at)]
         self.sample_title.setText(title)
@@ -158,4 +165,5 @@ class ConfusionView(QWidget):
 
 
 def _tile(shown: Shown, footer: str = "") -> Tile:
-    return Tile(shown.picture, shown.label, footer=footer, tip=f"{shown.label}: {shown.name}")
+    tip = f"{shown.label}: {shown.name}\n{shown.values}".strip()
+    return Tile(shown.picture, shown.label, footer=footer, tip=tip)

@@ -1,7 +1,7 @@
 """Controls that the lab's tabs share."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QFontMetrics, QGuiApplication
 from PySide6.QtWidgets import (
     QCheckBox,
     QFormLayout,
@@ -11,11 +11,13 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QSlider,
     QSpinBox,
+    QWidget,
 )
 
 from digitpad_app.window.kit import theme
-from digitpad_app.window.kit.widgets import describe, panel, tooltip
+from digitpad_app.window.kit.widgets import describe, panel, row, tooltip
 
 
 def number_box(name: str, low: int, high: int, value: int, help_text: str = "") -> QSpinBox:
@@ -23,6 +25,21 @@ def number_box(name: str, low: int, high: int, value: int, help_text: str = "") 
     box.setValue(value)
     describe(box, name, help_text)
     return box
+
+
+class SliderBox(QWidget):
+    """A slider beside its number, `box`."""
+
+    def __init__(self, name: str, low: int, high: int, value: int, help_text: str = "") -> None:
+        super().__init__()
+        self.box = number_box(name, low, high, value, help_text)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(low, high)
+        self.slider.setValue(value)
+        describe(self.slider, name, help_text)
+        self.slider.valueChanged.connect(self.box.setValue)
+        self.box.valueChanged.connect(self.slider.setValue)
+        self.setLayout(row(self.slider, self.box))
 
 
 def check_box(text: str, help_text: str) -> QCheckBox:
@@ -47,7 +64,12 @@ class SidePanel(QScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("n" * 27) + 2 * theme.SPACING)
+        self._fit()
+        theme.changed.connect(self._fit)
+
+    def _fit(self) -> None:
+        letters = QFontMetrics(QGuiApplication.font()).horizontalAdvance("n" * 28)
+        self.setFixedWidth(letters + 2 * theme.SPACING)
 
 
 class SeveralBox(QPushButton):
@@ -70,6 +92,10 @@ class SeveralBox(QPushButton):
 
     def chosen(self) -> tuple[str, ...]:
         return tuple(value for value, action in self.choices.items() if action.isChecked())
+
+    def choose(self, values: tuple[str, ...]) -> None:
+        for value, action in self.choices.items():
+            action.setChecked(value in values)
 
     def _show_chosen(self) -> None:
         labels = [self.choices[value].text() for value in self.chosen()]

@@ -1,48 +1,39 @@
-"""The map itself: exemplars as points, a thumbnail under the pointer, and the drawing's star."""
+"""The map itself, with a thumbnail of the sample under the pointer."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtWidgets import QFrame, QLabel
 
 from digitpad import Prediction
 from digitpad.arrays import Array
 from digitpad.bitmap.bits import unpack
-from digitpad.store.spreadsheet import Rows
+from digitpad.lab.outcome import values_text
+from digitpad.plots.plot import Scatter
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.pictures import pixmap
 from digitpad_app.window.kit.widgets import column, label
-from digitpad_app.window.lab.marks import STAR_SIZE, curve, scatter, show_points, show_spokes
-from digitpad_app.window.lab.plots import Canvas, line_pen, see_through
+from digitpad_app.window.lab.canvas import BLANK, Canvas
 
 if TYPE_CHECKING:
     from digitpad.lab.projection import Projection
 
 _THUMBNAIL = 64
-_LEGEND_ENTRIES = 30
 _NOWHERE = np.empty((0, 2))
 
 
 class MapView(Canvas):
+    chosen = Signal(object)
+    """The bitmap of a point that was clicked."""
+
     def __init__(self) -> None:
-        super().__init__("Map of the exemplars")
+        super().__init__("Map of the exemplars", zooms=True)
         self.projection: Projection | None = None
         self.places = _NOWHERE
         """The star's place, then its neighbours'."""
         self._prediction: Prediction | None = None
-        self._colours = {"": theme.label_colour("")}
-        self.plot.setAspectLocked(True)
-        self.plot.setMouseEnabled(True, True)
-        self.points, self._spokes = scatter(self.plot, 7, 0), curve(self.plot, 1, "pairs")
-        self.neighbours, self.star = (
-            scatter(self.plot, 11, 2),
-            scatter(self.plot, STAR_SIZE + 10, 3),
-        )
-        self.star.setSymbol("star")
-        self._names: list[pg.TextItem] = []
-
         self.thumbnail = QFrame(self, frameShape=QFrame.Shape.StyledPanel)
         self.thumbnail.setAutoFillBackground(True)
         self.thumbnail.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -51,90 +42,55 @@ class MapView(Canvas):
         layout.setContentsMargins(6, 6, 6, 6)
         self.thumbnail.setLayout(layout)
         self.thumbnail.hide()
-        self.plot.scene().sigMouseMoved.connect(self.hover)
-        theme.changed.connect(self._redraw)
+        self.widget.scene().sigMouseMoved.connect(self.hover)
+        self.clicked.connect(self._choose)
 
     def show_projection(self, projection: "Projection | None") -> None:
-        self.projection, self._prediction, self.places = projection, None, _NOWHERE
-        self._redraw()
-        self.show_everything()
-
-    def show_everything(self) -> None:
-        if self.projection:
-            xy = np.vstack([self.projection.xy, self.places])
-            (left, bottom), (right, top) = xy.min(axis=0), xy.max(axis=0)
-            self.plot.setRange(xRange=(left, right), yRange=(bottom, top), padding=0.06)
+        self.projection = projection
+        self.thumbnail.hide()
+        self.show_star(None)
+        self.show_all()
 
     def show_star(self, prediction: Prediction | None, places: Array = _NOWHERE) -> None:
         self._prediction, self.places = prediction, places
-        labels = [neighbour.label for neighbour in prediction.neighbours] if prediction else []
-        colours = [self._colours.get(name, theme.label_colour(name)) for name in labels]
-        show_points(self.neighbours, places[1:], range(len(labels)), colours, rim=1)
-        show_spokes(self._spokes, places[0] if prediction else (0, 0), places[1:])
-        ink, paper = theme.colours().ink, theme.colours().paper
-        fill = pg.mkBrush(see_through(paper, 0.45))  # the nearest neighbours often lie under it
-        self.star.setData(pos=places[:1], brush=fill, pen=line_pen(ink, width=2))
-        if prediction and not self.plot.viewRect().contains(QPointF(*places[0])):
-            self.show_everything()
-
-    def rows(self) -> Rows:
-        yield ["id", "label", "x", "y"]
-        if self.projection:
-            shown = self.projection.exemplars
-            yield from zip(shown.ids, shown.labels, *self.projection.xy.T.tolist(), strict=True)
+        self.show_plot(self.projection.plot(prediction, places) if self.projection else BLANK)
+        if prediction and not self.box.viewRect().contains(QPointF(*places[0])):
+            self.show_all()
 
     def hover(self, position: QPointF) -> None:
-        """Show the exemplar at this place of the scene, if there is one."""
-        place = self.plot.getViewBox().mapSceneToView(position)
-        if self._prediction and len(spots := self.neighbours.pointsAt(place)):
-            near = self._prediction.neighbours[spots[0].index()]
-            bitmap, caption = near.bitmap, f"{near.label}, {near.source}"
-        elif self.projection and len(spots := self.points.pointsAt(place)):
-            shown, row = self.projection.exemplars, spots[0].index()
-            bitmap, caption = (
-                unpack(shown.packed[row]),
-                f"{shown.labels[row]}, {shown.sources[row]}",
-            )
-        else:
-            self.thumbnail.hide()
-            return
-        self._picture.setPixmap(pixmap(bitmap, _THUMBNAIL, self.devicePixelRatioF()))
-        self.caption.setText(caption[:30])
+        """Show the sample at this place of the scene, if there is one."""
+        bitmap, caption = self._sample_at(self.box.mapSceneToView(position))
+        self.thumbnail.setVisible(bool(caption))
+        self._picture.setVisible(bitmap is not None)
+        if bitmap is not None:
+            side = theme.scaled(_THUMBNAIL)
+            self._picture.setPixmap(pixmap(bitmap, side, self.devicePixelRatioF()))
+        self.caption.setText(caption)
         self.thumbnail.adjustSize()
-        pointer, size = self.plot.mapFromScene(position), self.thumbnail.size()
-        left = (
-            pointer.x() - size.width() - 12 if pointer.x() > self.width() / 2 else pointer.x() + 12
-        )
+        pointer, size = self.widget.mapFromScene(position), self.thumbnail.size()
+        left = pointer.x() + (-size.width() - 12 if pointer.x() > self.width() / 2 else 12)
         self.thumbnail.move(QPoint(left, max(pointer.y() - size.height() - 12, 0)))
-        self.thumbnail.show()
 
     def leaveEvent(self, event: QEvent) -> None:
         self.thumbnail.hide()
 
-    def _name_clusters(self) -> None:
-        """So that colour is not the only way to tell labels apart."""
-        while self._names:
-            self.plot.removeItem(self._names.pop())
-        if self.projection and len(self._colours) <= _LEGEND_ENTRIES:
-            for name, centre in self.projection.centres().items():
-                paper = see_through(theme.colours().paper, 0.75)
-                text = pg.TextItem(name[:12], theme.colours().ink, anchor=(0.5, 0.5), fill=paper)
-                text.setPos(*centre)
-                text.setZValue(0.5)
-                self.plot.addItem(text, ignoreBounds=True)
-                self._names.append(text)
+    def _choose(self, place: QPointF, button: Qt.MouseButton) -> None:
+        bitmap, _ = self._sample_at(place)
+        if bitmap is not None and button == Qt.MouseButton.LeftButton:
+            self.chosen.emit(bitmap)
 
-    def _redraw(self) -> None:
-        self.thumbnail.hide()
-        labels = self.projection.exemplars.labels if self.projection else np.empty(0, str)
-        names, codes = np.unique(labels, return_inverse=True)
-        self._colours = dict(zip(names.tolist(), theme.label_colours(names.tolist()), strict=True))
-        faded = [see_through(colour, 0.8) for colour in self._colours.values()]
-        show_points(
-            self.points, self.projection.xy if self.projection else _NOWHERE, codes, faded, rim=0.15
-        )
-        entries = [("●", colour, name[:12]) for name, colour in self._colours.items()]
-        self.show_legend(entries[:_LEGEND_ENTRIES])
-        self._name_clusters()
-        self.label_axes(*self.projection.axes if self.projection else ("", ""))
-        self.show_star(self._prediction, self.places)
+    def _sample_at(self, place: QPointF) -> tuple[Array | None, str]:
+        """Its bitmap, unless it is a table's row, and its caption. Neighbours lie on top."""
+        if not self.projection:
+            return None, ""
+        points = Scatter(self.projection.xy)
+        row = self.row_at(place, replace(points, xy=self.places[1:]))
+        if self._prediction and row is not None:
+            near = self._prediction.neighbours[row]
+            return near.bitmap, f"{near.label[:20]}, {near.source}"
+        shown, row = self.projection.exemplars, self.row_at(place, points)
+        if row is None:
+            return None, ""
+        if shown.is_table:
+            return None, f"{shown.labels[row][:30]}\n" + values_text(shown, row, "\n")
+        return unpack(shown.packed[row]), f"{shown.labels[row][:20]}, {shown.sources[row]}"

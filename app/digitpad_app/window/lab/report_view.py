@@ -4,29 +4,35 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
 
+from digitpad.arrays import Ink
 from digitpad.lab.report import Report
-from digitpad.store.spreadsheet import Rows
+from digitpad.plots.figure import Figure, Gallery
+from digitpad.plots.plot import Plot
 from digitpad_app.window.kit.dialogs import choose_target
+from digitpad_app.window.kit.export import ExportButton
 from digitpad_app.window.kit.widgets import button, column, describe, heading, label, row
+from digitpad_app.window.lab.canvas import Canvas
 from digitpad_app.window.lab.confusion_view import ConfusionView
-from digitpad_app.window.lab.export import ExportButton
-from digitpad_app.window.lab.plots import LinePlot
+from digitpad_app.window.lab.pad_link import open_on_pad
 from digitpad_app.window.lab.tables import GalleryView, TableView
 from digitpad_app.window.model.session import Session
+from digitpad_app.window.model.tasks import Worker
 
 _MOST_ROWS_BELOW = 6
 """A longer table gets a page of its own."""
 
-View = ConfusionView | LinePlot | GalleryView | TableView
-
 
 class ReportView(QWidget):
+    sample_opened = Signal()
+
     def __init__(self, session: Session, report: Report) -> None:
         super().__init__()
         self.report, self._session = report, session
+        self._opener = Worker(self)
+        self._opener.failed.connect(session.warned)
         self.headline = heading(report.headline)
         self.headline.setWordWrap(True)
         self.notes = label(" ".join(report.notes), wrap=True)
@@ -36,14 +42,12 @@ class ReportView(QWidget):
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
 
         self.table = TableView(report.table)
-        self.views: dict[str, View] = {plot.title: LinePlot(plot) for plot in report.plots}
-        if report.outcome:
-            self.views["Confusion"] = ConfusionView(report.outcome)
-        if report.gallery:
-            self.views[report.gallery.title] = GalleryView(report.gallery)
+        self.figures = report.figures()
+        self.views = {figure.title: self._view_of(figure) for figure in self.figures}
         below = bool(self.views) and len(report.table.records) <= _MOST_ROWS_BELOW
         if not below:
             self.views["Table"] = self.table
+            self.figures.append(report.captioned(report.table))
         self.pages = QTabWidget(documentMode=True)
         self.pages.setObjectName("results")
         self.pages.tabBar().setDrawBase(False)
@@ -52,7 +56,9 @@ class ReportView(QWidget):
         for title, view in self.views.items():
             self.pages.addTab(view, title)
 
-        self.export = ExportButton(session, "result", self._on_show)
+        self.export = ExportButton(
+            session, "result", lambda: self.figures[self.pages.currentIndex()]
+        )
         self.offers = self._offers()
         top = row()
         top.addWidget(self.headline, 1)
@@ -62,7 +68,7 @@ class ReportView(QWidget):
         if below:
             self.table.fit_height()
             layout.addWidget(self.table)
-            self.export.add_table(self.table.rows)
+            self.export.offer("Table as CSV…", "table.csv", lambda: report.table)
         layout.addWidget(used)
         self.setLayout(layout)
 
@@ -77,9 +83,26 @@ class ReportView(QWidget):
             offers.append(button("Save and use…", choose, help_text))
         return offers
 
-    def _on_show(self) -> tuple[QWidget, Rows]:
-        view = list(self.views.values())[self.pages.currentIndex()]
-        return view, view.rows()
+    def _view_of(self, figure: Figure) -> QWidget:
+        if isinstance(figure, Plot):
+            return Canvas(figure.title, figure)
+        if isinstance(figure, Gallery):
+            return GalleryView(figure)
+        assert self.report.outcome
+        view = ConfusionView(self.report.outcome)
+        view.wanted.connect(self._open_on_pad)
+        return view
+
+    def _open_on_pad(self, row: int) -> None:
+        def show(ink: Ink) -> None:
+            open_on_pad(self._session, ink)
+            self.sample_opened.emit()
+            self._session.told.emit(f"This sample is labelled {true}.")
+
+        outcome = self.report.outcome
+        assert outcome
+        true = outcome.test.labels[row]
+        self._opener.run(lambda _: outcome.ink(row), show)
 
     def _use_settings(self) -> None:
         assert self.report.settings

@@ -1,13 +1,13 @@
 """The playground's choice of classifier. It shows only what the chosen one reads."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
 from digitpad.lab.playground.rule import MAX_WIDTH, MODELS, Rule
 from digitpad.recognition.settings import MAX_K
 from digitpad.search.vote import VOTES
-from digitpad_app.window.kit.widgets import choice_box, describe, row
-from digitpad_app.window.lab.controls import check_box, form, number_box
+from digitpad_app.window.kit.widgets import choice_box
+from digitpad_app.window.lab.controls import SliderBox, check_box, form, number_box
 
 _POWERS = {"1": "1: Manhattan", "2": "2: Euclidean", "inf": "∞: Chebyshev"}
 _HELP = {
@@ -16,6 +16,7 @@ _HELP = {
     "width": "The hidden layer's units. With 2, its output is drawn beside the plane.",
     "relu": "Without it the layer can only stretch and turn the plane, so the network is linear.",
     "polar": "Give the classifier each point's radius and angle, in place of x and y.",
+    "standardise": "Measure x and y in standard deviations, so that their units do not matter.",
 }
 
 
@@ -25,23 +26,17 @@ class RuleForm(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.model = choice_box("Classifier", MODELS)
-        self.k_slider = QSlider(Qt.Orientation.Horizontal)
-        self.k_slider.setRange(1, MAX_K)
-        self.k_slider.setValue(Rule.k)
-        describe(self.k_slider, "Number of neighbours, k", _HELP["k"])
-        self.k = number_box("Number of neighbours, k", 1, MAX_K, Rule.k, _HELP["k"])
-        self.k_slider.valueChanged.connect(self.k.setValue)
-        self.k.valueChanged.connect(self.k_slider.setValue)
+        self._k_row = SliderBox("Number of neighbours, k", 1, MAX_K, Rule.k, _HELP["k"])
+        self.k, self.k_slider = self._k_row.box, self._k_row.slider
         self.p = choice_box("Distance, p", _POWERS, _HELP["p"])
-        self.p.setCurrentIndex(self.p.findData(f"{Rule.p:g}"))
         self.vote = choice_box("Vote", VOTES)
-        self.vote.setCurrentIndex(self.vote.findData(Rule.vote))
         self.units = number_box("Hidden units", 1, MAX_WIDTH, Rule.width, _HELP["width"])
         self.relu = check_box("ReLU activation", _HELP["relu"])
-        self.relu.setChecked(Rule.relu)
         self.polar = check_box("Polar transform", _HELP["polar"])
+        self.standardise = check_box("Standardise", _HELP["standardise"])
+        self.show_rule(Rule())
 
-        self._form, self._k_row = form(), row(self.k_slider, self.k)
+        self._form = form()
         self._form.setContentsMargins(0, 0, 0, 0)
         self._form.addRow(self.model)
         self._form.addRow("k", self._k_row)
@@ -49,13 +44,14 @@ class RuleForm(QWidget):
         self._form.addRow("Vote", self.vote)
         self._form.addRow("Hidden units", self.units)
         self._form.addRow(self.relu)
+        self._form.addRow(self.standardise)
         self._form.addRow(self.polar)
         self.setLayout(self._form)
         self.model.currentIndexChanged.connect(self._show_rows)
         for signal in (
             *(box.currentIndexChanged for box in (self.model, self.p, self.vote)),
             *(box.valueChanged for box in (self.k, self.units)),
-            *(box.toggled for box in (self.relu, self.polar)),
+            *(box.toggled for box in (self.relu, self.polar, self.standardise)),
         ):
             signal.connect(self.changed)
         self._show_rows()
@@ -69,7 +65,21 @@ class RuleForm(QWidget):
             self.units.value(),
             self.relu.isChecked(),
             self.polar.isChecked(),
+            self.standardise.isChecked(),
         )
+
+    def show_rule(self, rule: Rule) -> None:
+        for box, value in (
+            (self.model, rule.model),
+            (self.p, f"{rule.p:g}"),
+            (self.vote, rule.vote),
+        ):
+            box.setCurrentIndex(box.findData(value))
+        self.k.setValue(rule.k)
+        self.units.setValue(rule.width)
+        self.relu.setChecked(rule.relu)
+        self.polar.setChecked(rule.polar)
+        self.standardise.setChecked(rule.standardise)
 
     def _show_rows(self) -> None:
         model = self.model.currentData()

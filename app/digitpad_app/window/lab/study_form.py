@@ -2,22 +2,28 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import TypeVar
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QSpinBox, QWidget
 
 from digitpad.features.metrics import METRICS
-from digitpad.lab.catalogue import Experiment
-from digitpad.lab.options import BITMAP, FEATURES, MAX_FOLDS, SPLITS, Options
+from digitpad.lab.catalogue import EXPERIMENTS, Experiment
+from digitpad.lab.options import BITMAP, FEATURES, MAX_FOLDS, NUMERIC_METRICS, SPLITS, Options
 from digitpad.recognition.settings import MAX_K, Settings
 from digitpad_app.window.kit.widgets import choice_box
-from digitpad_app.window.lab.controls import SeveralBox, check_box, form, number_box
+from digitpad_app.window.lab.controls import SeveralBox, form, number_box
 
+T = TypeVar("T")
+
+_SCALINGS = {"": "None", "min_max": "From 0 to 1", "standardise": "Standardise"}
 _MOST_SAMPLES = 9_999_999
 _HELP = {
     "bitmap": "The pad's own way: the normalised bitmap, under any metric.",
     "features": "What is compared. Several are joined end to end. "
     "Automatic takes the bitmap for writing, and the pixels for photographs.",
-    "standardise": "Give each feature mean 0 and variance 1, as measured on the training samples.",
+    "scaling": "Bring every feature to one range, or to mean 0 and variance 1, "
+    "as measured on the training samples.",
     "pca": "Keep only this many principal components of the features.",
     "metrics": "The metrics to set side by side. Automatic takes a few that suit the features.",
     "ks": "Every k from 1 to this is tried.",
@@ -30,6 +36,8 @@ _HELP = {
 
 
 class StudyForm(QWidget):
+    changed = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         features = {name: (each.label, each.help) for name, each in FEATURES.items()}
@@ -37,7 +45,7 @@ class StudyForm(QWidget):
         self.features = SeveralBox("Features", features, _HELP["features"])
         for name, action in self.features.choices.items():
             action.toggled.connect(partial(self._follow_feature, name))
-        self.standardise = check_box("Standardise", _HELP["standardise"])
+        self.scaling = choice_box("Feature scaling", _SCALINGS, _HELP["scaling"])
         self.pca = number_box("Principal components", 0, 999, 0, _HELP["pca"])
         self.pca.setSpecialValueText("Off")
         metrics = {name: (each.label, each.help) for name, each in METRICS.items()}
@@ -57,12 +65,12 @@ class StudyForm(QWidget):
         self.samples.setSingleStep(500)
         self.seed = number_box("Seed", 0, 9999, Options.seed, _HELP["seed"])
 
-        self._reads: tuple[str, ...] = ()
+        self._experiment, self._is_table = EXPERIMENTS["confusion"], False
         self._form = form()
         self._form.setContentsMargins(0, 0, 0, 0)
         for text, field in (
             ("Features", self.features),
-            ("", self.standardise),
+            ("Scaling", self.scaling),
             ("PCA", self.pca),
             ("Metrics", self.metrics),
             ("Largest k", self.largest_k),
@@ -75,52 +83,82 @@ class StudyForm(QWidget):
         ):
             self._form.addRow(text, field)
         self.setLayout(self._form)
+        self.scaling.currentIndexChanged.connect(self.changed)
+        for box in self.findChildren(QSpinBox):
+            box.valueChanged.connect(self.changed)
+        for action in self.metrics.choices.values():
+            action.toggled.connect(self.changed)
 
-    def show_experiment(self, experiment: Experiment) -> None:
-        self._reads = experiment.options
+    def show_experiment(self, experiment: Experiment, is_table: bool) -> None:
+        self._experiment, self._is_table = experiment, is_table
+        for name, action in self.metrics.choices.items():
+            action.setVisible(not is_table or name in NUMERIC_METRICS)
+            action.setChecked(action.isChecked() and action.isVisible())
         self.samples.setValue(experiment.samples)
         self._show_rows()
 
+    def show_options(self, options: Options) -> None:
+        self.features.choose(options.features)
+        self.metrics.choose(options.metrics)
+        for box in (self.scaling, self.validation):
+            box.setCurrentIndex(0)
+        for number, value in (
+            (self.pca, options.pca),
+            (self.largest_k, max(options.ks)),
+            (self.folds, options.folds),
+            (self.keep, round(100 * options.keep)),
+            (
+                self.samples,
+                self._experiment.samples if options.samples is None else options.samples,
+            ),
+            (self.seed, options.seed),
+        ):
+            number.setValue(value)
+
     def options(self, settings: Settings) -> Options:
+        """A choice that is hidden is at its default."""
+
+        def read(field: QWidget, value: T, default: T) -> T:
+            return value if self._form.isRowVisible(field) else default
+
+        scaling = read(self.scaling, self.scaling.currentData(), "")
         return Options(
             replace(settings, taught=False),
-            self.features.chosen(),
-            self._on_features and self.standardise.isChecked(),
-            self.pca.value() if self._on_features else 0,
+            read(self.features, self.features.chosen(), ()),
+            scaling == "standardise",
+            read(self.pca, self.pca.value(), 0),
             self.seed.value(),
             self.samples.value(),
-            self.metrics.chosen() if "metrics" in self._reads else (),
-            ks=tuple(range(1, self.largest_k.value() + 1)),
-            folds=self.folds.value(),
-            split=None if self._by_folds else self.split.value() / 100,
-            keep=self.keep.value() / 100,
+            read(self.metrics, self.metrics.chosen(), ()),
+            ks=read(self.largest_k, tuple(range(1, self.largest_k.value() + 1)), Options.ks),
+            folds=read(self.folds, self.folds.value(), Options.folds),
+            split=read(self.split, self.split.value() / 100, None),
+            keep=read(self.keep, self.keep.value() / 100, Options.keep),
+            min_max=scaling == "min_max",
         )
-
-    @property
-    def _on_features(self) -> bool:
-        return self.features.chosen() not in ((), (BITMAP,))
-
-    @property
-    def _by_folds(self) -> bool:
-        return bool(self.validation.currentData() == "folds")
 
     def _follow_feature(self, name: str, checked: bool) -> None:
         """The bitmap stands alone."""
-        for other, action in self.features.choices.items():
-            if checked and (name == BITMAP) != (other == BITMAP):
-                action.setChecked(False)
+        with QSignalBlocker(self):
+            for other, action in self.features.choices.items():
+                if checked and (name == BITMAP) != (other == BITMAP):
+                    action.setChecked(False)
         self._show_rows()
 
     def _show_rows(self) -> None:
-        validates = "folds" in self._reads
+        reads = self._experiment.options
+        on_features = self._is_table or self.features.chosen() not in ((), (BITMAP,))
+        splits = "split" in reads and self.validation.currentData() == "split"
         for field, visible in (
-            (self.standardise, self._on_features),
-            (self.pca, self._on_features),
-            (self.metrics, "metrics" in self._reads),
-            (self.largest_k, "ks" in self._reads),
-            (self.validation, validates),
-            (self.folds, validates and self._by_folds),
-            (self.split, validates and not self._by_folds),
-            (self.keep, "keep" in self._reads),
+            (self.features, not self._is_table),
+            (self.scaling, on_features and "standardise" not in self._experiment.varies),
+            (self.pca, on_features),
+            (self.metrics, "metrics" in reads),
+            (self.largest_k, "ks" in reads),
+            (self.validation, "split" in reads),
+            (self.folds, "folds" in reads and not splits),
+            (self.split, splits),
+            (self.keep, "keep" in reads),
         ):
             self._form.setRowVisible(field, visible)
+        self.changed.emit()

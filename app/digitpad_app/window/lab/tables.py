@@ -9,23 +9,25 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from digitpad.lab.report import Gallery, Table
-from digitpad.store.spreadsheet import Rows
+from digitpad.plots.figure import Gallery, Table
+from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.tile import Tile
 from digitpad_app.window.kit.tiles import TileView
 from digitpad_app.window.kit.widgets import column, describe, label
+from digitpad_app.window.lab.canvas import see_through
 
 
 class TableView(QTableWidget):
     def __init__(self, table: Table) -> None:
         super().__init__(len(table.records), len(table.columns))
-        self._table = table
         describe(self, "Results")
         self.setHorizontalHeaderLabels([each.heading for each in table.columns])
         for row, cells in enumerate(table.cells()):
             for place, text in enumerate(cells):
                 item = QTableWidgetItem(text)
                 item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+                if row == table.best:
+                    item.setBackground(see_through(theme.colours().good, 0.2))
                 self.setItem(row, place, item)
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.setTabKeyNavigation(False)
@@ -44,9 +46,6 @@ class TableView(QTableWidget):
         inside = self.horizontalHeader().sizeHint().height() + self.verticalHeader().length()
         self.setFixedHeight(inside + 2 * self.frameWidth())
 
-    def rows(self) -> Rows:
-        return self._table.rows()
-
 
 class GalleryView(QWidget):
     def __init__(self, gallery: Gallery) -> None:
@@ -58,9 +57,6 @@ class GalleryView(QWidget):
         names = [" ".join(pair) for pair in zip(gallery.labels, gallery.captions, strict=True)]
         self.tiles.show_tiles(names, self._tile)
         self.setLayout(column(self.tiles, label(gallery.legend, wrap=True, muted=True)))
-
-    def rows(self) -> Rows:
-        return self._gallery.rows()
 
     def _tile(self, row: int) -> Tile:
         gallery = self._gallery

@@ -28,5 +28,6 @@ def import_lab() -> None:
 
         import digitpad.lab.encoding
         import digitpad.lab.models
+        import digitpad.lab.playground.dimensions
         import digitpad.lab.playground.scene
         import digitpad.lab.projection  # noqa: F401

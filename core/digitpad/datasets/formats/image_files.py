@@ -58,7 +58,7 @@ class _Large:
             return pages.load(self.page)
 
 
-class _File(NamedTuple):
+class LabelledFile(NamedTuple):
     member: Member
     label: str | None
     writer: str
@@ -85,18 +85,18 @@ def find(listing: Listing) -> list[Section]:
             "folders like 7/. To read them, use `digitpad predict`"
         )
     labels, folders = zip(*(labelled or [(None, path.parent) for path in paths]), strict=True)
-    by_folder: dict[PurePosixPath, list[_File]] = defaultdict(list)
+    by_folder: dict[PurePosixPath, list[LabelledFile]] = defaultdict(list)
     for member, label, folder, writer in zip(
         members, labels, folders, writers_of(paths, folders), strict=True
     ):
         if exported and (key := path_key(member.inside)) in exported:
             # Under the export's own folder, so that a label `test` is not taken for a part.
             top, entry = exported[key]
-            by_folder[top].append(_File(member, entry.label, entry.writer or writer, True))
+            by_folder[top].append(LabelledFile(member, entry.label, entry.writer or writer, True))
         else:
-            by_folder[folder].append(_File(member, label, writer))
+            by_folder[folder].append(LabelledFile(member, label, writer))
     return [
-        Section(folder, partial(_read, _in_order_of_teaching(files)), len(files))
+        Section(folder, partial(read_files, _in_order_of_teaching(files)), len(files))
         for folder, files in by_folder.items()
     ]
 
@@ -116,10 +116,10 @@ def _without_papers(members: list[Member]) -> list[Member]:
     ]
 
 
-def _in_order_of_teaching(files: list[_File]) -> list[_File]:
+def _in_order_of_teaching(files: list[LabelledFile]) -> list[LabelledFile]:
     """An export numbers its files across all labels, and a later sample corrects an earlier one."""
 
-    def serial(file: _File) -> float:
+    def serial(file: LabelledFile) -> float:
         label, _, number = file.member.plain.stem.rpartition("_")
         ours = file.normalised or label == (file.label or "").lower()
         return int(number) if ours and re.fullmatch("[0-9]{1,9}", number) else math.inf
@@ -140,7 +140,7 @@ def holds_image(member: Member) -> bool:
     return bool(_IMAGE_START.match(member.head))
 
 
-def _read(files: list[_File], progress: Progress) -> Dataset:
+def read_files(files: list[LabelledFile], progress: Progress) -> Dataset:
     names, labels, pictures, writers, damaged = [], [], [], [], []
     for done, file in enumerate(files):
         progress(done, len(files))
@@ -161,7 +161,7 @@ def _read(files: list[_File], progress: Progress) -> Dataset:
     return Dataset.of(names, labels, pictures, writers, damaged)
 
 
-def _picture(file: _File, image: Image.Image, page: int) -> Picture:
+def _picture(file: LabelledFile, image: Image.Image, page: int) -> Picture:
     if image.mode == "1" and image.format is None:
         return (Normalised if file.normalised else Bits)(np.asarray(image))
     if file.normalised and image.size == (SIDE, SIDE):

@@ -11,8 +11,10 @@ from digitpad.features.metrics import METRICS
 from digitpad.lab.encoding import train_and_test
 from digitpad.lab.images import stacked, unstacked
 from digitpad.lab.models import EPOCHS, MODELS, Trained
-from digitpad.lab.report import RATE, Column, Gallery, Line, Plot, Record, Report, Table
+from digitpad.lab.report import Report
 from digitpad.lab.study import Study
+from digitpad.plots.figure import RATE, Column, Gallery, Record, Table
+from digitpad.plots.plot import Line, Plot
 from digitpad.progress import Progress, in_stages, stages
 from digitpad.recognition.feature_index import FeatureIndex
 
@@ -54,7 +56,7 @@ def run(study: Study, progress: Progress) -> Report:
     return Report(
         f"The lowest error is {best['error_rate']:.2%}: {best['name']}.",
         study.used() | {"epochs": EPOCHS},
-        Table(_COLUMNS, records),
+        Table(_COLUMNS, records, records.index(best)),
         plots=[Plot("Loss", "passes over the training samples", "loss", losses, percent=False)],
         gallery=None
         if study.train.is_table

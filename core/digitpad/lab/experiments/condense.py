@@ -7,15 +7,21 @@ import numpy as np
 from digitpad.datasets.dataset import Dataset
 from digitpad.lab.condensing import condense, edit
 from digitpad.lab.encoding import train_and_test
-from digitpad.lab.report import RATE, Column, Line, Plot, Report, Table
+from digitpad.lab.report import Report
 from digitpad.lab.splits import draw
 from digitpad.lab.study import Study
+from digitpad.plots.figure import RATE, Column, Table
+from digitpad.plots.plot import Line, Plot
 from digitpad.progress import Progress, in_stages, stages
 
 SIZES = 7
 PLOTTED_AT_LEAST = 2000
 """A small set's curve goes on past the size that is kept."""
 
+_LEARNED = (
+    "The learned metric packs each digit so tightly that any few exemplars do; "
+    "condensing shows its worth under a pixel metric."
+)
 _COLUMNS = (
     Column("exemplars", "Exemplars", "{:,}"),
     Column("share", "Share", "{:.1%}"),
@@ -56,10 +62,12 @@ def run(study: Study, progress: Progress) -> Report:
         Line("Condensed", sizes, [record["error_rate"] for record in records]),
         Line("At random", sizes, [record["random_error_rate"] for record in records]),
     ]
+    mark = (count, result["error_rate"], "kept")
     kept = study.train.take(np.sort(order[:count]))
     return Report(
         f"{count:,} of {len(train):,} exemplars kept: {result['error_rate']:.2%} error, "
-        f"against {before:.2%} with all of them.",
+        f"against {result['random_error_rate']:.2%} with as many at random, "
+        f"and {before:.2%} with all.",
         study.used() | {"keep": options.keep},
         Table(_COLUMNS, records),
         summary={
@@ -69,11 +77,12 @@ def run(study: Study, progress: Progress) -> Report:
             "edited_out": len(train) - len(edited),
             "sizes": records,
         },
-        plots=[Plot("Error against size", "exemplars", "test error", lines, log_x=True)],
+        plots=[Plot("Error against size", "exemplars", "test error", lines, log_x=True, mark=mark)],
         notes=[
             *study.notes,
             *study.leakage_warning((options.settings.metric,), study.test),
             f"Editing dropped {len(train) - len(edited):,} that their neighbours outvote.",
+            *([_LEARNED] if options.settings.metric == "learned" else []),
         ],
         exemplars=None
         if study.train.is_table

@@ -5,10 +5,12 @@ from collections import defaultdict
 import numpy as np
 
 from digitpad.features.metrics import METRICS
-from digitpad.lab.encoding import check_k, prepared, under_metrics
-from digitpad.lab.report import RATE, Column, Line, Plot, Report, Table
+from digitpad.lab.encoding import prepared, under_metrics
+from digitpad.lab.report import Report
 from digitpad.lab.splits import draw
 from digitpad.lab.study import Study
+from digitpad.plots.figure import RATE, Column, Table
+from digitpad.plots.plot import Line, Plot
 from digitpad.progress import Progress, in_stages, stages
 
 SIZES = 7
@@ -25,7 +27,7 @@ _COLUMNS = (
 def run(study: Study, progress: Progress) -> Report:
     study = study.drawn()
     options, everything = study.options, len(study.train)
-    check_k(options.settings.k, everything)
+    study.check_k()
     fewest = min(max(2 * len(set(study.train.labels)), options.settings.k), everything)
     sizes = np.unique(np.geomspace(fewest, everything, SIZES).round().astype(int)).tolist()
     trials = [(size, n) for size in sizes for n in range(1 if size == everything else DRAWS)]

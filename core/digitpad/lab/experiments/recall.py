@@ -8,8 +8,10 @@ from digitpad.arrays import Array
 from digitpad.errors import InputError
 from digitpad.features.metrics import METRICS
 from digitpad.lab.encoding import train_and_test
-from digitpad.lab.report import RATE, Column, Line, Plot, Record, Report, Table
+from digitpad.lab.report import Report
 from digitpad.lab.study import Study
+from digitpad.plots.figure import RATE, Column, Record, Table
+from digitpad.plots.plot import Line, Plot
 from digitpad.progress import Progress, in_stages
 from digitpad.recognition.feature_index import vectors_of
 from digitpad.search.knn import KNN

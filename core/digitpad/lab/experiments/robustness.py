@@ -15,19 +15,21 @@ from digitpad.datasets.dataset import Dataset
 from digitpad.datasets.pictures import Normalised, Picture, Pixels
 from digitpad.errors import InputError
 from digitpad.features.metrics import METRICS
-from digitpad.lab.encoding import check_k, prepared, under_metrics
+from digitpad.lab.encoding import prepared, under_metrics
 from digitpad.lab.images import STACK, stacked, unstacked
 from digitpad.lab.perturbations import PERTURBATIONS
-from digitpad.lab.report import RATE, Column, Gallery, Line, Plot, Record, Report, Table
+from digitpad.lab.report import Report
 from digitpad.lab.splits import draw
 from digitpad.lab.study import Study
+from digitpad.plots.figure import RATE, Column, Gallery, Record, Table
+from digitpad.plots.plot import Line, Plot
 from digitpad.progress import Progress, in_stages, stages
 
 TESTED = 200
 MARGIN = 12
 """The paper round a bitmap, so that no perturbation pushes ink off the sheet."""
 
-_TELLING_LOSS = 0.02
+_TELLING_GAP = 0.02
 _TRIALS = [(name, amount) for name, kind in PERTURBATIONS.items() for amount in kind.amounts]
 _COLUMNS = (
     Column("perturbation", "Perturbation"),
@@ -51,7 +53,7 @@ def run(study: Study, progress: Progress) -> Report:
         raise InputError(f"{study.name}: is a table, but robustness spoils images")
     study = study.drawn(test=False)
     options = study.options
-    check_k(options.settings.k, len(study.train))
+    study.check_k()
     study = replace(study, test=study.test.take(draw(study.test.labels, TESTED, options.seed)))
     preparing, spoiling, testing = stages(progress, 1, 1, 4)
     clean, zoom, ways = (_on_paper if options.on_bitmaps else _as_photographs)(study, preparing)
@@ -71,31 +73,38 @@ def run(study: Study, progress: Progress) -> Report:
             errors[index.settings.metric].append(wrong.reshape(len(batches), -1).mean(axis=1))
 
     records = _records(errors)
-    means = {metric: np.mean(rates, axis=1) for metric, rates in errors.items()}
-    best = min(means, key=lambda metric: means[metric][0])
     return Report(
-        f"{METRICS[best].label} holds up best: {means[best][0]:.1%} mean error with "
-        f"normalisation, and {means[best][1]:.1%} without.",
+        _headline(records),
         study.used("metric"),
         Table(_COLUMNS, records),
         plots=[_plot(name, options.metrics, records) for name in PERTURBATIONS],
         gallery=_examples(batches, str(study.test.labels[0])),
-        notes=[
-            *_misleaders(records, best),
-            *study.notes,
-            *study.leakage_warning(options.metrics, study.test),
-        ],
+        notes=[*study.notes, *study.leakage_warning(options.metrics, study.test)],
     )
 
 
-def _misleaders(records: list[Record], metric: str) -> list[str]:
-    """A mean hides that normalising undoes some kinds of harm and magnifies others."""
-    losses: dict[str, list[float]] = {name: [] for name in PERTURBATIONS}
-    for record in records:
-        if record["metric"] == metric and record["amount"]:
-            losses[record["perturbation"]].append(record["error_rate"] - record["plain_error_rate"])
-    worse = [name for name, each in losses.items() if np.mean(each) > _TELLING_LOSS]
-    return [f"Normalisation makes these worse: {', '.join(worse)}."] if worse else []
+def _headline(records: list[Record]) -> str:
+    """A mean over everything would hide that normalising undoes some harms and magnifies others."""
+    rates = {
+        name: np.mean(
+            [
+                (record["error_rate"], record["plain_error_rate"])
+                for record in records
+                if record["perturbation"] == name and record["amount"]
+            ],
+            axis=0,
+        )
+        for name in PERTURBATIONS
+    }
+    findings = []
+    for verb, sign in (("helps against", 1), ("hurts under", -1)):
+        if names := [name for name, (a, b) in rates.items() if sign * (b - a) > _TELLING_GAP]:
+            normalised, plain = np.mean([rates[name] for name in names], axis=0)
+            findings.append(
+                f"Normalising {verb} {', '.join(names)}: "
+                f"{normalised:.1%} mean error with it, and {plain:.1%} without."
+            )
+    return " ".join(findings) or "Normalising changes no perturbation's error by two points."
 
 
 def _on_paper(study: Study, progress: Progress) -> tuple[Array, float, list[_Way]]:

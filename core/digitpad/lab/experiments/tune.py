@@ -7,10 +7,12 @@ from itertools import product
 import numpy as np
 
 from digitpad.features.metrics import METRICS
-from digitpad.lab.encoding import check_k, prepared, train_and_test, under_metrics
-from digitpad.lab.report import RATE, Column, Line, Plot, Record, Report, Table
+from digitpad.lab.encoding import prepared, train_and_test, under_metrics
+from digitpad.lab.report import Report
 from digitpad.lab.splits import Split, folds, hold_out, known_writers
-from digitpad.lab.study import Study
+from digitpad.lab.study import Study, check_k
+from digitpad.plots.figure import RATE, Column, Record, Table
+from digitpad.plots.plot import Line, Plot
 from digitpad.progress import Progress, in_stages, stages
 from digitpad.recognition.settings import Settings
 
@@ -43,13 +45,14 @@ def run(study: Study, progress: Progress) -> Report:
     groups = defaultdict(list)
     for trial in trials:
         groups[trial["metric"], trial["vote"]].append(trial)
+    winners = sorted((min(group, key=_rank) for group in groups.values()), key=_rank)
     return Report(
-        f"k = {settings.k}, {settings.metric}, {settings.vote} vote: "
+        f"Best: k = {settings.k}, {settings.metric}, {settings.vote} vote: "
         f"{best['validation_error']:.2%} validation error, then {error_rate:.2%} on the test part.",
         study.used("k", "metric", "vote") | _validation_used(drawn, splits, trials),
-        Table(_COLUMNS, sorted((min(group, key=_rank) for group in groups.values()), key=_rank)),
+        Table(_COLUMNS, winners, best=0),
         summary={**best, "error_rate": error_rate, "trials": trials},
-        plots=[_plot(groups, vote) for vote in sorted(study.options.votes, reverse=True)],
+        plots=_plots(groups, best),
         notes=[
             *drawn.notes,
             *study.leakage_warning(study.options.metrics, drawn.train, "validation"),
@@ -119,12 +122,26 @@ def _rank(trial: Record) -> tuple[float, bool, int]:
     return error, trial["vote"] != Settings.vote, abs(trial["k"] - Settings.k)
 
 
-def _plot(groups: dict[tuple[str, str], list[Record]], vote: str) -> Plot:
-    lines = []
-    for (metric, its_vote), trials in groups.items():
-        if its_vote == vote:
-            series = {key: [trial[key] for trial in trials] for key in trials[0]}
-            name, ks = METRICS[metric].label, series["k"]
-            lines.append(Line(name, ks, series["validation_error"], series["validation_spread"]))
-            lines.append(Line(f"{name}, training", ks, series["training_error"], dashed=True))
-    return Plot(f"{vote.capitalize()} vote", "k", "error", lines, styles=("validation", "training"))
+def _plots(groups: dict[tuple[str, str], list[Record]], best: Record) -> list[Plot]:
+    """One question a plot: which metric, why not k = 1, and which vote."""
+
+    def line(name: str, metric: str, vote: str, key: str = "validation_error") -> Line:
+        trials = groups[metric, vote]
+        return Line(name, [trial["k"] for trial in trials], [trial[key] for trial in trials])
+
+    metric, vote, label = best["metric"], best["vote"], METRICS[best["metric"]].label
+    mark = (best["k"], best["validation_error"], f"best: {label}, k = {best['k']}")
+    metrics = [line(METRICS[each].label, each, vote) for each, other in groups if other == vote]
+    votes = [line(f"{each} vote", metric, each) for other, each in groups if other == metric]
+    # Under the distance vote a sample outweighs its neighbours, so the training error stays at 0.
+    plain = "majority" if (metric, "majority") in groups else vote
+    spread = [trial["validation_spread"] for trial in groups[metric, plain]]
+    errors = [
+        replace(line(f"{label}, {plain} vote", metric, plain), spread=spread),
+        replace(line("training", metric, plain, "training_error"), dashed=True),
+    ]
+    return [
+        Plot("Metrics", "k", f"validation error, {vote} vote", metrics, mark=mark),
+        Plot("Overfitting", "k", "error", errors, styles=("validation", "training")),
+        Plot("Votes", "k", f"validation error, {label}", votes, mark=mark),
+    ]

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from digitpad.lab.report import Line, Plot
+from digitpad.plots.plot import Line, Plot
 from digitpad.search.index import Index
 
 DIMENSIONS = tuple(2**power for power in range(11))
@@ -24,5 +24,6 @@ def converging_distances(p: float) -> Plot:
         nearest.append(float(relative[:, 0].mean()))
         farthest.append(float(relative[:, -1].mean()))
     lines = [Line("farthest", DIMENSIONS, farthest), Line("nearest", DIMENSIONS, nearest)]
-    title = "Near and far converge"
-    return Plot(title, "dimensions", "distance / mean", lines, percent=False, log_x=True)
+    title, axes = "Near and far converge", ("dimensions", "distance / mean")
+    caption = f"Among {POINTS} random points in a unit cube, with p = {p:g}."
+    return Plot(title, *axes, lines, percent=False, log_x=True, caption=caption)

@@ -1,6 +1,7 @@
 """Shapes and changes of coordinates in the plane."""
 
 import numpy as np
+from contourpy import contour_generator
 
 from digitpad.arrays import Array
 from digitpad.lab.playground.points import Place, View
@@ -31,9 +32,20 @@ def ball(centre: Array, radius: float, p: float) -> Array:
 
 def mesh(view: View, lines: int = 13, steps: int = 60) -> Array:
     """Straight lines across the view in both directions: (2 * lines, steps, 2)."""
-    across, along = np.linspace(0, view.side, lines), np.linspace(0, view.side, steps)
-    level = np.stack(np.meshgrid(along, across), axis=-1)
-    return np.concatenate([level, level[..., ::-1]]) + view.corner
+    level = np.stack(np.meshgrid(np.linspace(0, 1, steps), np.linspace(0, 1, lines)), axis=-1)
+    shares = np.concatenate([level, level[..., ::-1]])
+    places: Array = view[:2] + shares * np.subtract(view[2:], view[:2])
+    return places
+
+
+def outlines(classes: Array, view: View) -> Array:
+    """The borders between a grid's classes, by marching squares. A row of NaN parts them."""
+    pieces = [np.empty((0, 2))]
+    for label in np.flatnonzero(np.bincount(classes.ravel()))[:-1]:  # the last has no other border
+        x, y = view.steps(len(classes))
+        contours = contour_generator(x, y, classes == label, line_type="ChunkCombinedNan")
+        pieces += [np.asarray(contours.lines(0.5)[0][0]), np.full((1, 2), np.nan)]
+    return np.vstack(pieces)
 
 
 def borders(regions: Array) -> Array:

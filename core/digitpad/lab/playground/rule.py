@@ -15,3 +15,13 @@ class Rule:
     width: int = 8
     relu: bool = True
     polar: bool = False
+    standardise: bool = False
+
+    def in_words(self) -> str:
+        details = {
+            "knn": f"k = {self.k}, p = {self.p:g}, {self.vote} vote",
+            "network": f"{self.width} hidden units{'' if self.relu else ', no activation'}",
+        }
+        parts = MODELS[self.model], details.get(self.model)
+        extras = self.standardise and "standardised", self.polar and "polar transform"
+        return ", ".join(part for part in (*parts, *extras) if part)

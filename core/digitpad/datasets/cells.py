@@ -1,0 +1,184 @@
+"""A table's cells as numbers and text, whichever kind of file they came from."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from statistics import median_high
+
+import numpy as np
+import pandas as pd
+
+from digitpad.arrays import Array
+from digitpad.datasets.limits import check_samples
+from digitpad.errors import InputError
+
+LABEL_NAMES = ("label", "labels", "class", "digit", "target")
+FIRST_ROWS = 50
+"""A header is looked for among these."""
+
+MISSING = ("", "?", "-", ".", "na", "n/a", "#n/a", "nan", "null", "none")
+_NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?")
+_GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}(?:([.,'\s])[0-9]{3})+(?:(?!\1)[.,][0-9]+)?")
+_WIDEST_EXACT = 64
+"""Wider tables are mostly pixels, and are kept in fewer bits."""
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    name: str
+    header: list[str] | None
+    lines: Array
+    """Each row's number in its file."""
+    numbers: Array
+    """Shape (n_rows, n_columns), with NaN where a cell is no number."""
+    texts: dict[int, pd.Series] = field(default_factory=dict)
+    """By column: the cells that were read as text, indexed by line. None is empty."""
+    row_word: str = "row"
+
+    @classmethod
+    def of_numbers(cls, name: str, numbers: Array, header: list[str] | None = None) -> "Cells":
+        check_samples(len(numbers), name)
+        return cls(name, header, np.arange(1, len(numbers) + 1), numbers)
+
+    @classmethod
+    def of_frames(
+        cls,
+        name: str,
+        header: list[str] | None,
+        frames: Iterable[pd.DataFrame],
+        row_word: str = "row",
+        thousands: bool = False,
+    ) -> "Cells":
+        """`frames` are runs of rows, indexed by line. With `thousands`, 1,250 may be over 1,000."""
+        blocks, lines, texts = [], [], defaultdict(list)
+        for frame in frames:
+            is_text = np.array([dtype.kind not in "biuf" for dtype in frame.dtypes], bool)
+            textual, index = np.flatnonzero(is_text), frame.index.to_numpy()
+            numbers = np.empty(frame.shape)
+            numbers[:, ~is_text] = frame.iloc[:, ~is_text].to_numpy(float)
+            cells, numbers[:, is_text] = _parse(frame.iloc[:, is_text].to_numpy(object), thousands)
+            kept = ~_are_remarks(numbers, cells, textual, header or [])
+            for at, column in zip(textual.tolist(), cells.T, strict=True):
+                filled = kept & (column != "")
+                texts[at].append((column[filled], index[filled]))
+            blocks.append(_narrowed(numbers[kept]))
+            lines.append(index[kept])
+            check_samples(sum(map(len, lines)), name)
+        if not sum(map(len, lines)):
+            raise InputError(f"{name}: has no rows of a label and numbers")
+        joined = {
+            at: pd.Series(*map(np.concatenate, zip(*parts, strict=True)), dtype=object)
+            for at, parts in texts.items()
+        }
+        return cls(name, header, np.concatenate(lines), np.vstack(blocks), joined, row_word)
+
+    def column(self, at: int) -> pd.Series:
+        """Every cell as text, by line."""
+        numbers = pd.Series(self.numbers[:, at], self.lines).dropna()
+        cells = self.texts.get(at, pd.Series(dtype=object))
+        spelled = numbers.drop(cells.index, errors="ignore").map("{:.15g}".format)
+        return pd.concat([cells, spelled.astype(object)]).reindex(self.lines, fill_value="")
+
+    def cell(self, row: int, at: int) -> str:
+        number = self.numbers[row, at]
+        spelled = "" if np.isnan(number) else f"{number:g}"
+        return str(self.texts[at].get(self.lines[row], spelled)) if at in self.texts else spelled
+
+    def is_text(self, at: int) -> bool:
+        """Whether the column has more words than numbers."""
+        if at not in self.texts:
+            return False
+        numbers = ~np.isnan(self.numbers[:, at])
+        words = self.texts[at].drop(self.lines[numbers], errors="ignore")
+        return bool((~words.str.lower().isin(MISSING)).sum() > numbers.sum())
+
+    def widths(self) -> Array:
+        """How many cells each row has, up to its last that is not empty."""
+        filled = ~np.isnan(self.numbers)
+        for at, cells in self.texts.items():
+            filled[np.searchsorted(self.lines, cells.index), at] = True
+        widths: Array = filled.shape[1] - filled[:, ::-1].argmax(axis=1)
+        return widths
+
+
+def find_header(rows: Sequence[Sequence[str]], name: str) -> tuple[list[str] | None, int]:
+    """Pass over any title. Gives the header, if there is one, and the first row of samples."""
+    trimmed = [[cell.strip() for cell in row] for row in rows]
+    for cells in trimmed:
+        while cells and not cells[-1]:
+            cells.pop()
+    numbers = [
+        sum(bool(_NUMBER.fullmatch(cell) or _GROUPED.fullmatch(cell)) for cell in cells)
+        for cells in trimmed
+    ]
+    if not any(numbers):
+        raise InputError(f"{name}: has no rows of a label and numbers")
+    usual = median_high(count for count in numbers if count)
+    width = median_high(len(cells) for cells, count in zip(trimmed, numbers, strict=True) if count)
+    header, start = None, 0
+    for at, (cells, count) in enumerate(zip(trimmed, numbers, strict=True)):
+        if 2 * sum(map(bool, cells)) <= width and count < 4:
+            continue
+        # pandas names columns 0, 1, 2 and so on, unless told otherwise.
+        series = "|".join(map(str, range(1, max(len(cells) - 3, 8)))) in "|".join(cells)
+        counting = series or [cell for cell in cells if cell] == list(map(str, range(len(cells))))
+        named = any(cell.lower() in LABEL_NAMES for cell in cells)
+        if 2 * count > usual and (header or not (counting or named)):
+            return (header, start) if header else (None, at)
+        if header is None or not count:  # else a first sample with values missing
+            # Of two such rows, one of units or of groups has fewer different names.
+            header = max(cells, header or [], key=lambda row: len(set(row) - {""}))
+            start = at + 1
+    return header, start
+
+
+def _parse(cells: Array, thousands: bool) -> tuple[Array, Array]:
+    """Stripped text, and numbers with a decimal point or comma. Equal cells are parsed once."""
+    codes, distinct = pd.factorize(cells.ravel())
+    texts = [*(str(cell).strip() for cell in distinct), ""]  # an empty cell has the code -1
+    plain = np.array(_with_decimal_points(texts, thousands), object)
+    numbers = np.asarray(pd.to_numeric(plain, errors="coerce"), float)
+    return np.array(texts, object)[codes].reshape(cells.shape), numbers[codes].reshape(cells.shape)
+
+
+def _with_decimal_points(texts: list[str], thousands: bool) -> list[str]:
+    """Whether 1,250 or 1.250 is over a thousand follows from the table's other numbers."""
+    groups = list(map(_GROUPED.fullmatch, texts))
+    others = (text for text, group in zip(texts, groups, strict=True) if not group)
+    decimal = set("".join(filter(_NUMBER.fullmatch, others))) & {".", ","}
+    if not decimal:
+        decimal = {"."} if thousands else {".", ","}
+    plain = []
+    for text, group in zip(texts, groups, strict=True):
+        is_grouped = group and (group[1] not in decimal or not _NUMBER.fullmatch(text))
+        plain.append(
+            (text.replace(group[1], "") if group and is_grouped else text).replace(",", ".")
+        )
+    return plain
+
+
+def _are_remarks(numbers: Array, cells: Array, textual: Array, header: list[str]) -> Array:
+    """Empty rows, footnotes, a spreadsheet's row of totals, and the header again."""
+    remarks: Array = np.isnan(numbers).all(axis=1) & ((cells != "").sum(axis=1) <= 1)
+    if 0 in textual:
+        remarks |= np.isin(cells[:, 0], ("Total", "total", "TOTAL"))
+    names = np.array([header[at] for at in textual if at < len(header)], object)
+    if len(names) > 1:
+        remarks |= (cells[:, : len(names)] == names).all(axis=1)
+    return remarks
+
+
+def _narrowed(numbers: Array) -> Array:
+    if numbers.shape[1] <= _WIDEST_EXACT:
+        return numbers
+    with np.errstate(over="ignore"):
+        half = numbers.astype(np.float16)
+        exact = np.array_equal(half, numbers, equal_nan=True)
+        return half if exact else numbers.astype(np.float32)
+
+
+def spread(rows: Array, most: int = 512) -> Array:
+    """Rows from all over a table. They are often sorted by class, so the first ones will not do."""
+    return rows[:: math.ceil(len(rows) / most)].astype(float)

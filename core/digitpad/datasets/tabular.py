@@ -1,0 +1,92 @@
+"""A table's rows as samples: square images, or named features."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from digitpad.arrays import Array
+from digitpad.datasets.cells import MISSING, Cells, spread
+from digitpad.datasets.columns import Columns, find_columns
+from digitpad.datasets.dataset import Dataset
+from digitpad.datasets.formats import emnist
+from digitpad.datasets.listing import Listing
+from digitpad.datasets.members import Member
+
+_SPELLED_NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)?(?:[eE][-+]\d\d?)?")
+_LARGEST_FEATURE = 1e15
+"""Distances are squared in 32-bit floats."""
+
+
+def as_samples(table: Cells, member: Member, listing: Listing) -> Dataset:
+    """A row with a value missing is reported as damaged, and the others are used."""
+    widths = table.widths()
+    columns = find_columns(table, widths, listing.label)
+    values, labels = table.numbers[:, columns.values], _labels(table, columns)
+    low, high = _pixel_range(values) if columns.shape else (-_LARGEST_FEATURE, _LARGEST_FEATURE)
+    sound = (values >= np.float64(low)) & (values <= np.float64(high))
+    count = len(columns.names)
+    kept = sound.all(axis=1) & (labels != "") & (widths <= count)
+
+    def fault(row: int) -> str:
+        if widths[row] > count or (columns.shape and widths[row] <= max(columns.values)):
+            return f"has {widths[row]:,} values, not {count:,}"
+        if sound[row].all():
+            return "has no label"
+        at = columns.values[int(sound[row].argmin())]
+        cell = table.cell(row, at)
+        if columns.shape:
+            return f"{cell[:20]!r} is not a pixel value from {low:g} to {high:g}"
+        if cell.lower() in MISSING:
+            return f"has no value for {columns.names[at]}"
+        return f"{columns.names[at]} is {cell[:20]!r}, which is not a usable number"
+
+    place = f"{table.name}, {table.row_word}"
+    damaged = [
+        f"{place} {table.lines[row]}: {fault(row)}" for row in np.flatnonzero(~kept).tolist()
+    ]
+    ids = [f"{member.inside}:{line}" for line in table.lines[kept]]
+    writers = None if columns.writer is None else table.column(columns.writer)[kept].tolist()
+    if columns.shape:
+        images = values[kept].reshape(-1, *columns.shape)
+        if high == 255:  # whole numbers then keep their values
+            images = np.rint(images).astype(np.uint8)
+        images, texts = emnist.restore(member, listing, images, labels[kept].tolist())
+        return Dataset.of_pixels(ids, texts, images, writers, damaged)
+    return replace(
+        Dataset.of(ids, labels[kept].tolist(), [], writers, damaged),
+        features=values[kept].astype(np.promote_types(values.dtype, np.float32)),
+        feature_names=tuple(columns.names[at] for at in columns.values),
+        columns=tuple(columns.names),
+        label_name=columns.names[columns.label[0]],
+        notes=columns.notes,
+    )
+
+
+def _labels(table: Cells, columns: Columns) -> Array:
+    """Empty where a row has none."""
+    if len(columns.label) > 1:
+        marks = table.numbers[:, columns.label] == 1
+        return np.where(marks.sum(axis=1) == 1, marks.argmax(axis=1).astype(str), "")
+    cells = table.column(columns.label[0])
+    # Among features these stand for a missing value, but each can label a picture.
+    absent = () if columns.shape else ("?", "NA", "N/A", "NaN", "nan")
+    labels = {cell: "" if cell in absent else _label(cell) for cell in cells.unique()}
+    return np.array(cells.map(labels), object)
+
+
+def _label(cell: str) -> str:
+    """7.0 and 7.000e+00 are both 7, but 007 stays."""
+    if (cell.isascii() and cell.isdigit()) or not _SPELLED_NUMBER.fullmatch(cell):
+        return cell
+    number = float(cell.replace(",", "."))
+    return f"{number:.0f}" if number.is_integer() else cell
+
+
+def _pixel_range(values: Array) -> tuple[float, float]:
+    """What most rows keep to. In a table of fractions, one larger value would darken them all."""
+    rows = spread(values)
+    fractions = ((rows > 0) & (rows < 1)).any(axis=1).mean() > 0.5
+    if ((rows > 1).sum(axis=1) > 3).mean() >= 0.5:
+        return 0, 255
+    return (-1, 1) if (rows < 0).any(axis=1).mean() > 0.5 else (0, 1 if fractions else 255)
