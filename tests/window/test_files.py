@@ -2,12 +2,15 @@ import shutil
 
 import numpy as np
 import pytest
+from PIL import Image
 from PySide6.QtCore import QCoreApplication, QEvent, QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtWidgets import QApplication
 
 from digitpad.ink.text_bitmap import parse_bitmap
 from digitpad.recognition.recognizer import Recognizer
+from digitpad_app.window.frame.pages import DRAW, FOLDER
+from support.tables import draw_table
 from support.window import LEFT, answer_dialog, drag, picture_of, press, settle, write
 
 
@@ -77,12 +80,29 @@ def test_every_page_of_a_file_can_be_reached(window, tmp_path, name):
     blank = picture_of("7").point(lambda _: 255)
     picture_of("7").save(tmp_path / name, save_all=True, append_images=[blank, picture_of("3")])
     drop(window, tmp_path / name)
+    assert (window.pages.current, len(window.pages.widgets[FOLDER].stack.items)) == (FOLDER, 3)
+    press(window, "Ctrl+Return")
     seen = []
     for keys in ("PgDown", "PgDown", "PgDown", "PgUp", "Ctrl+Z"):
         press(window, keys)
         seen.append((window.session.answer.text, window.draw.source.text()[5:11]))
     blank, last = ("", "2 of 3"), ("3", "3 of 3")
     assert seen == [blank, last, last, blank, last]
+
+
+def test_a_table_or_several_lines_open_for_checking_and_one_number_on_the_pad(window, tmp_path):
+    table = draw_table(3, 3, texts=lambda row, column: str(3 * row + column + 1)).grey
+    lines = np.vstack([picture_of("27"), picture_of("40")])
+    for name, pixels, page in (
+        ("table.png", table, FOLDER),
+        ("number.png", np.asarray(picture_of("2027")), DRAW),
+        ("lines.png", lines, FOLDER),
+    ):
+        Image.fromarray(pixels).save(tmp_path / name)
+        drop(window, tmp_path / name)
+        assert (window.pages.current, window.preferences.recent[0]) == (page, str(tmp_path / name))
+    assert len(window.pages.widgets[FOLDER].table.results.shown) == 2
+    assert window.session.answer.text == "2027"
 
 
 def test_the_drawing_and_its_bitmap_are_saved(window, tmp_path):

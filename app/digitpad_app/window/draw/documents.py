@@ -41,7 +41,7 @@ class Documents(QObject):
     opened = Signal(object)
     """The `Origin` that has just been read."""
     sheets_found = Signal(object, object)
-    """A path that is no job for the pad, and its `Writing` if that has been found."""
+    """A list of one path that is no job for the pad, and its `Writing` if that has been found."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -74,11 +74,11 @@ class Documents(QObject):
             from digitpad.finder.writing import find_writing
 
             if page_count(path) > 1 or path.suffix.lower() == ".pdf":
-                return partial(self.sheets_found.emit, path, None)
+                return partial(self.sheets_found.emit, [path], None)
             writing = find_writing(path)
             with suppress(InputError):  # about the settings, which the pad reports itself
                 if not setup.has_no_numbers() and is_sheet(setup.shared_recognizer().read(writing)):
-                    return partial(self.sheets_found.emit, path, writing)
+                    return partial(self.sheets_found.emit, [path], writing)
             return partial(self._show, (to_drawing(writing), Origin(path.name, path)))
 
         self.loader.run(read, lambda show: show())

@@ -122,9 +122,6 @@ class FolderTab(QWidget):
         for signal in (session.settings_changed, session.train_changed, session.samples_changed):
             signal.connect(self._follow_session)
         stack.state_changed.connect(self._show_state)
-        session.store_changed.connect(
-            self.history.clear
-        )  # it may hold another collection's lessons
         self.checker.told.connect(session.told)
         self.doubtful.toggled.connect(table.results.filter)
         self.expect.editingFinished.connect(self._use_expectation)

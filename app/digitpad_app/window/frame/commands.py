@@ -58,7 +58,7 @@ def command_table(
     table: Table = {}
     table["&File"] = [
         [
-            Command("open", "&Open image…", opener.choose_image, (_Key.Open,)),
+            Command("open", "&Open image or PDF…", opener.choose_image, (_Key.Open,)),
             Command("open_folder", "Open &folder…", opener.choose_folder, ("Ctrl+Shift+O",),
                     "Read every image in a folder into a table."),
             opener.recent,

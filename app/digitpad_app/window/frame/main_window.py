@@ -185,8 +185,9 @@ class MainWindow(QMainWindow):
         """No undo or redo may bring back what was to be forgotten, or change another collection."""
         self.session.history.clear()
         self.draw.teacher.forget()
-        if exemplars := self.pages.widgets.get(EXEMPLARS):
-            exemplars.history.clear()
+        for page in (EXEMPLARS, FOLDER):
+            if tab := self.pages.widgets.get(page):
+                tab.history.clear()
 
     def _remember_collection(self) -> None:
         name = self.session.snapshot.collection.name

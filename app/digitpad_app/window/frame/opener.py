@@ -30,11 +30,14 @@ class Opener(QObject):
         self.recent.setEnabled(bool(preferences.recent))
         self.recent.aboutToShow.connect(self._list_recent)
         self._documents.opened.connect(self._show_image)
+        self._documents.sheets_found.connect(self._show_sheets)
         pages.built.connect(self._connect_page)
 
     def choose_image(self) -> None:
         patterns = " ".join(f"*{suffix}" for suffix in sorted({*IMAGE_SUFFIXES, ".txt"}))
-        choose_file(self._pages, "Open an image", f"Images ({patterns})", self._open_one)
+        choose_file(
+            self._pages, "Open an image or a PDF", f"Images and PDFs ({patterns})", self._open_one
+        )
 
     def choose_folder(self) -> None:
         choose_folder(self._pages, "Open a folder of images", self._open_one)
@@ -46,13 +49,12 @@ class Opener(QObject):
         self.started.emit()
         paths = [path.absolute() for path in paths]
         if len(paths) > 1 or os.path.isdir(paths[0]):  # noqa: PTH112 (this one never raises)
-            self._pages.turn_to(FOLDER).open(paths)
-            if len(paths) == 1:
-                self._remember(paths[0])
+            self._documents.loader.cancel()  # or an earlier picture would turn the tab back
+            self._show_sheets(paths)
         elif paths[0].name.lower().endswith(SET_SUFFIXES):
             offer_data_set(self._pages, self._session, paths[0])
         else:
-            self._documents.open(paths[0])
+            self._documents.offer(paths[0])
 
     def paste(self) -> None:
         self.take(QGuiApplication.clipboard().mimeData())
@@ -71,6 +73,11 @@ class Opener(QObject):
             self._session.warned.emit("That is a link. Save or copy the picture itself.")
         else:
             self._session.warned.emit("That holds no image. Copy a picture or an image file first.")
+
+    def _show_sheets(self, paths: list[Path], writing: object = None) -> None:
+        self._pages.turn_to(FOLDER).open(paths, writing)
+        if len(paths) == 1:
+            self._remember(paths[0])
 
     def _show_image(self, origin: Origin) -> None:
         self._pages.turn_to(DRAW)
