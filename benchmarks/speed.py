@@ -3,7 +3,7 @@
     python benchmarks/speed.py                    everything but the largest batch of files
     python benchmarks/speed.py hamming pen        only these subjects
 
-It needs the `benchmarks` extra (faiss and RapidOCR), the public sets, and a machine that is otherwise idle.
+It needs the `benchmarks` extra, the public sets, and a machine that is otherwise idle.
 """
 
 import argparse

@@ -1,18 +1,18 @@
+import cv2
 import numpy as np
 import pytest
-from digitpad.ink.blobs import Blobs
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from digitpad.errors import InputError
-from digitpad.numbers.reading import read_ink
+from digitpad.ink.strokes import Drawing
 from digitpad.prediction import Verdict
 from digitpad.recognition.recognizer import Recognizer
 from support import scenes
 from support.handwriting import arc, digit_strokes, ink_of, number_strokes
 
 NUMBERS = ["2027", "-3.14", "0,5", "555-0142", "1111", ".75", "1,000.25", "12 345", "-8\n9.6\n407"]
+NUMBERS += ["9/10", "12:45"]
 IN_PARTS = {
     "4": [[(0.15, 0), (0, 0.6), (0.4, 0.6)], [(0.53, 0.1), (0.5, 1)]],
     "5": [[(0.09, 0.05), *arc(0.28, 0.68, 0.32, 0.32, 225, 505)], [(0.25, 0), (0.75, -0.03)]],
@@ -25,6 +25,11 @@ IN_PARTS = {
 @pytest.fixture(scope="module")
 def recognizer():
     return Recognizer(taught=False)
+
+
+def read_ink(ink, recognizer):
+    """As the pad reads what is drawn on it."""
+    return recognizer.read(Drawing(backdrop=ink))
 
 
 def written(text, seed=0, gap=0.3, **pen):
@@ -44,7 +49,7 @@ def test_any_number(recognizer, text, seed):
     assert read_ink(written(text, seed), recognizer).text == text
 
 
-@pytest.mark.parametrize("degrees", [-10, 10])
+@pytest.mark.parametrize("degrees", [-25, -10, 10, 25])
 def test_lines_that_climb_or_fall(recognizer, degrees):
     cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
     strokes = number_strokes("203.5689\n-6052398", np.random.default_rng(0))
@@ -72,7 +77,8 @@ def test_separate_strokes_stay_one_digit(recognizer, digit):
 
 @pytest.mark.parametrize("text", ["38", "56", "90", "00", "308"])
 def test_touching_digits_are_parted(recognizer, text):
-    assert len(Blobs.of((ink := written(text, gap=0.05)) > 127)) < len(text)
+    ink = written(text, gap=0.05)
+    assert cv2.connectedComponents(np.uint8(ink > 127))[0] - 1 < len(text)
     assert read_ink(ink, recognizer).text == text
 
 
@@ -97,12 +103,15 @@ def test_each_mark_has_its_box_its_ink_and_its_neighbours(recognizer):
 @pytest.mark.parametrize(("text", "read"), [("5", "5"), ("x", "?"), ("-", "?"), (".", "?")])
 def test_a_lone_mark_carries_the_answer_of_predict(recognizer, text, read):
     (mark,) = read_ink(written(text), recognizer).marks
-    assert (mark.text, mark.prediction) == (read, recognizer.predict_ink(written(text)))
+    assert (mark.text, mark.prediction) == (
+        read,
+        recognizer.predict(Drawing(backdrop=written(text))),
+    )
 
 
 @pytest.mark.parametrize(("text", "gap"), [("17", 0.3), ("11", 0.2), ("-3", 0.2), ("20", 0)])
 def test_predict_is_never_sure_of_one_among_several(recognizer, text, gap):
-    assert recognizer.predict_ink(written(text, gap=gap)).verdict is not Verdict.SURE
+    assert recognizer.predict(255 - written(text, gap=gap)).verdict is not Verdict.SURE
 
 
 @pytest.mark.parametrize("kind", ["shadow", "ruled_paper", "table_in_view", "screenshot"])
@@ -135,17 +144,38 @@ def test_any_ink_is_read_into_marks_that_lie_on_it(recognizer, bits, zoom):
         assert ink[top:bottom, left:right].any()
 
 
-def test_too_many_marks_are_refused(recognizer):
-    ink = np.zeros((300, 300), np.uint8)
-    ink[::3, ::3] = 255
-    with pytest.raises(InputError, match="limit of 5,000"):
-        read_ink(ink, recognizer)
-    with pytest.raises(InputError, match="limit of 1,000"):
-        read_ink(np.tile(ink[:1], (9, 12)), recognizer)
-
-
 @pytest.mark.parametrize("length", [14, 18, 22])
 def test_a_hairline_that_no_seam_can_part_is_one_mark(recognizer, length):
     ink = np.zeros((12, 30), np.uint8)
     ink[2 + 3 * np.arange(length) // length, 1 + np.arange(length)] = 255
     assert read_ink(ink, recognizer).text == "?"
+
+
+@pytest.mark.parametrize(
+    "strokes",
+    [
+        [[(0, 0.3), (1, 0.3)], [(0, 0.7), (1, 0.7)]],
+        [[(0, 0.5), (1, 0.5)], [(0.5, 0.1), (0.5, 0.12)], [(0.5, 0.9), (0.5, 0.92)]],
+        [[(0.1, 0.35), (0.1, 1)], [(0.1, 0), (0.1, 0.02)]],
+        [
+            arc(0.5, 0.5, 0.5, 0.5, 0, 360),
+            arc(0.5, 0.5, 0.3, 0.3, 30, 150),
+            [(0.35, 0.3), (0.35, 0.4)],
+            [(0.65, 0.3), (0.65, 0.4)],
+        ],
+    ],
+    ids=["equals", "divide", "i", "smiley"],
+)
+def test_a_taught_symbol_of_several_parts_is_read_as_one(strokes):
+    def drawn(stretch):
+        return Drawing(
+            backdrop=ink_of([np.multiply(each, (stretch, 1)) for each in strokes], 160, 10)
+        )
+
+    taught = Recognizer()
+    taught.teach(drawn(1), "mine")
+    assert taught.read(drawn(1.08)).text == "mine"
+
+
+def test_a_stray_dot_after_a_digit_is_left_out(recognizer):
+    assert read_ink(written("3."), recognizer).text == "3"

@@ -96,17 +96,17 @@ class Layout:
         count = max(int(most * rng.uniform(0.55, 1.15)), 1)
         writer, ruler, chance = self._writer(0.08), Ruler(size, rng), rng.random()
         first = len(self.sheet.items)
-        if chance < 0.16:
+        if chance < 0.18:
             number = self._boxed(writer, ruler, max(int(count * 0.8), 2))
-        elif chance < 0.19:
+        elif chance < 0.21:
             number = writer.word()
         else:
             number = writer.number(count)
         left, top, right, bottom = box = bounds(number)
-        if chance > 0.16:
+        if chance > 0.18:
             self._surround(box, writer, ruler)
         shown = number + self._enclosure(first)
-        if rng.random() < 0.14:
+        if rng.random() < 0.18:
             words = self._type(rng.uniform(0.45, 1)).write(text.label(rng))
             gap = rng.uniform(0.2, 0.9) * size + np.ptp(bounds(words)[::2]) / 2
             x = left - gap if rng.random() < 0.8 else right + gap

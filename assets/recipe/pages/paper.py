@@ -72,18 +72,18 @@ def dirt(shape: Shape, ink: float, size: float, rng: Generator) -> Array:
     """Dust, smudges, a punched hole, a fold, or a scanner's streaks."""
     darkness: Array = np.zeros(shape, np.float32)
     chance = rng.random()
-    if chance < 0.6:
+    if chance < 0.55:
         specks = rng.random(shape, np.float32) < np.exp(rng.uniform(-8.5, -5))
         strength = specks * rng.random(shape, np.float32) * (3.5 * ink)
         darkness = cv2.GaussianBlur(strength, (0, 0), rng.uniform(0.5, 0.9))
-    elif chance < 0.75:
+    elif chance < 0.68:
         darkness = (
             _step(smooth_noise(shape, size / 2 + 3, rng) - 1.3, 1.2) * ink * rng.uniform(0.2, 0.6)
         )
     elif chance < 0.8:
-        middle = int(rng.uniform(-0.1, 0.1) % 1 * shape[1]), int(rng.integers(shape[0]))
+        middle = int(rng.uniform(-0.25, 0.25) % 1 * shape[1]), int(rng.integers(shape[0]))
         cv2.circle(
-            darkness, middle, int(size * rng.uniform(0.25, 0.6)) + 2, rng.uniform(0.3, 0.9), -1
+            darkness, middle, int(size * rng.uniform(0.15, 0.6)) + 2, rng.uniform(0.3, 0.9), -1
         )
     else:
         angle = rng.choice([0, np.pi / 2]) + rng.normal(0, 0.04)

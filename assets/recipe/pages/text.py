@@ -73,7 +73,7 @@ def word(rng: Generator) -> str:
     if chance < 0.15:
         return _some_label(rng)
     text = "".join(_LETTERS[n] for n in rng.integers(len(_LETTERS), size=rng.integers(2, 10)))
-    if chance < 0.22:
+    if chance < 0.3:
         cut = int(rng.integers(len(text) + 1))
         text = text[:cut] + digits(int(rng.integers(1, 4)), rng) + text[cut:]
     text = text.upper() if rng.random() < 0.2 else text.title() if rng.random() < 0.25 else text

@@ -28,7 +28,7 @@ def whole(ink: Ink, like: Segment | None = None) -> Segment:
     box, centre = (left, top, left + width, top + height), (left + width / 2, top + height / 2)
     own = ink[top : top + height, left : left + width]
     if like:
-        return replace(like, box=box, ink=own, presence=max(like.presence, 0.5))
+        return replace(like, box=box, ink=own)
     return Segment(box, centre, max(height, 0.7 * width), own, np.eye(len(Kind))[Kind.OTHER])
 
 
@@ -41,7 +41,7 @@ def find_in_ink(ink: Ink) -> list[Segment]:
     candidates = Survey(255 - crop).segments()
     found = [each for each in candidates if each.presence >= 0.5]
     if not found or is_one_piece(crop):
-        segments = [whole(crop, max(candidates, key=_letterlike_area, default=None))]
+        segments = [_alone(crop, candidates)]
     else:
         segments = _shared_out(crop, with_tilt(found))
     return [each.placed(left - margin, top - margin) for each in segments]
@@ -66,8 +66,11 @@ def find_again(ink: Ink, earlier_ink: Ink, earlier: Sequence[Segment]) -> list[S
     return kept + find_in_ink(rest)
 
 
-def _letterlike_area(segment: Segment) -> float:
-    return segment.presence * segment.evidence.area * (1 + (segment.kind in LETTERLIKE))
+def _alone(ink: Ink, candidates: Sequence[Segment]) -> Segment:
+    """A sign is known by its place beside digits, so a lone mark always goes to the neighbours."""
+    likely = (each for each in candidates if each.kind in LETTERLIKE)
+    like = max(likely, key=lambda each: each.presence * each.evidence.area, default=None)
+    return whole(ink, like and replace(like, presence=1.0, tilt=0.0))
 
 
 def _shared_out(ink: Ink, found: list[Segment]) -> list[Segment]:
@@ -93,7 +96,7 @@ def _shared_out(ink: Ink, found: list[Segment]) -> list[Segment]:
         segments.append(
             replace(stray, size=size, kinds=np.eye(len(Kind))[Kind.POINT]) if is_dot else stray
         )
-    return segments if len(segments) > 1 else [whole(ink, found[0])]
+    return segments if len(segments) > 1 else [_alone(ink, found)]
 
 
 def _distances(ink: Ink, segment: Segment) -> tuple[tuple[slice, slice], Array]:

@@ -51,32 +51,26 @@ def group(fine: Array, coarse: Array, contrast: Array) -> list[Segment]:
     if not len(marks):
         return []
 
+    # What each cell says, averaged over each mark's cells by the ink in them.
     ink = sigmoid(cells[maps.INK])
-    amount = ink.sum(axis=0)
-    chances = [softmax(cells[maps.KIND]), softmax(context[maps.DIGIT])]
-    values = np.vstack(
-        [*chances, sizes, contrast[rows, columns], ink.max(axis=0), places.T * 2 + 1]
-    )
-    weights = amount[members]
+    chances = softmax(cells[maps.KIND]), softmax(context[maps.DIGIT])
+    looks = ink.max(axis=0), contrast[rows, columns], sigmoid(context[maps.PRINT])
+    values = np.vstack([*chances, places.T * 2 + 1, sizes, *looks])[:, members]
+    weights = ink.sum(axis=0)[members]
     areas = np.add.reduceat(weights, starts)
-    means = (
-        np.add.reduceat(np.vstack([values[:, members], misses]) * weights, starts, axis=1) / areas
-    )
+    means = np.add.reduceat(np.vstack([values, misses]) * weights, starts, axis=1) / areas
 
     segments = []
-    for peak, own, area, mean in zip(
-        marks, np.split(members, starts[1:]), areas, means.T, strict=True
-    ):
-        kinds, digits = mean[: len(maps.Kind)], mean[len(maps.Kind) : -6]
-        size, depth, solidity, x, y, spread = mean[-6:].tolist()
+    for n, own in enumerate(np.split(members, starts[1:])):
+        kinds, digits = means[: len(maps.Kind), n], means[len(maps.Kind) : -7, n]
+        x, y, size, solidity, depth, printed, spread = means[-7:, n].tolist()
         left, top, pixels = _painted(places[own], ink[:, own])
-        peak_height, mass, rival = _peak_shape(heat, is_peak, peaks[peak], size)
-        evidence = Evidence(
-            peak_height, mass, solidity, float(area) / size**2, spread, rival, depth
-        )
         box = left, top, left + pixels.shape[1], top + pixels.shape[0]
         if kinds.argmax() == maps.Kind.MINUS and _runs_on(contrast, box, y, size, depth):
             continue
+        peak, mass, rival = _peak_shape(heat, is_peak, peaks[marks[n]], size)
+        area = float(areas[n]) / size**2
+        evidence = Evidence(peak, mass, solidity, area, spread, rival, depth, printed)
         segments.append(Segment(box, (x, y), size, pixels, kinds, digits, evidence))
     return segments
 

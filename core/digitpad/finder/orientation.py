@@ -1,4 +1,4 @@
-"""Which way up a page is, and how its lines are tilted."""
+"""Which way up and round a page is, and how its lines are tilted."""
 
 import math
 from collections.abc import Sequence
@@ -15,17 +15,10 @@ _FEWEST_MARKS = 3  # one or two alone may be anything
 _PLAINLY_UPRIGHT = 0.72
 _SAMPLE = 4.5  # digit heights to each side of the place that is tried
 _ADVANTAGE = 1.25
+_DARKEST_SHOW_THROUGH = 0.25
 
 _STEEPEST = math.radians(33)
 _NEIGHBOURS = 400
-
-
-def legibility(segments: Sequence[Segment]) -> Array:
-    """For each mark that is no sign, how plainly the network takes it for some one digit."""
-    marks = [each for each in segments if each.presence >= 0.5 and each.kind in LETTERLIKE]
-    return np.array(
-        [each.kinds[Kind.DIGIT] * np.max(each.digits) for each in marks if each.digits is not None]
-    )
 
 
 def best_turn(grey: Array, segments: Sequence[Segment]) -> tuple[int, float]:
@@ -34,38 +27,60 @@ def best_turn(grey: Array, segments: Sequence[Segment]) -> tuple[int, float]:
     Digits that lie on their side or head look like no digit. If many do, the busiest part of the
     page is tried all four ways.
     """
-    scores = legibility(segments)
-    if len(scores) < _FEWEST_MARKS or scores.mean() >= _PLAINLY_UPRIGHT:
+    marks = _digit_like(segments)
+    if len(marks) < _FEWEST_MARKS or _legibility(marks).mean() >= _PLAINLY_UPRIGHT:
         return 0, 1.0
-    marks = [each for each in segments if each.presence >= 0.5 and each.kind in LETTERLIKE]
+    part, size = _busiest_part(grey, marks)
+    is_strip = len(grey) < 2.2 * size  # which can only be upside down
+    merits = [0 if is_strip and n % 2 else _merit(np.rot90(part, -n), size) for n in range(4)]
+    best = int(np.argmax(merits))
+    if merits[best] < _ADVANTAGE * merits[0] + 1:
+        return 0, 1.0 if merits[best] < _ADVANTAGE * merits[0] else 0.5
+    return best, 1.0 if merits[best] > _ADVANTAGE * sorted(merits)[-2] else 0.5
+
+
+def shows_through(grey: Array, segments: Sequence[Segment]) -> bool:
+    """Whether all the writing is on the other side of the sheet: pale, and better in a mirror."""
+    marks = _digit_like(segments)
+    if not marks or max(each.evidence.contrast for each in marks) > _DARKEST_SHOW_THROUGH:
+        return False
+    if _legibility(marks).mean() >= _PLAINLY_UPRIGHT:
+        return False
+    part, size = _busiest_part(grey, marks)
+    return _merit(part[:, ::-1], size) > _ADVANTAGE * _merit(part, size) + 0.3
+
+
+def _digit_like(segments: Sequence[Segment]) -> list[Segment]:
+    return [each for each in segments if each.presence >= 0.5 and each.kind in LETTERLIKE]
+
+
+def _legibility(marks: Sequence[Segment]) -> Array:
+    """How plainly the network takes each mark for some one digit."""
+    return np.array([m.kinds[Kind.DIGIT] * m.digits.max() for m in marks if m.digits is not None])
+
+
+def _busiest_part(grey: Array, marks: Sequence[Segment]) -> tuple[Array, float]:
+    """A square of the picture with many marks in it, and the height of their digits."""
     marks = marks[:: len(marks) // _NEIGHBOURS + 1]
-    centres, size = (
-        np.array([each.centre for each in marks]),
-        float(np.median([m.size for m in marks])),
-    )
+    centres = np.array([each.centre for each in marks])
+    size = float(np.median([each.size for each in marks]))
     crowds = (np.abs(centres[:, None] - centres).max(axis=2) < _SAMPLE * size).sum(axis=1)
     left, top = np.maximum(centres[crowds.argmax()] - (_SAMPLE + 0.7) * size, 0).astype(int)
     side = math.ceil((2 * _SAMPLE + 1.4) * size)
-    merits: list[float] = []
-    for quarters in range(4):
-        if quarters % 2 and len(grey) < 2.2 * size:  # a strip can only be upside down
-            merits.append(0.0)
-            continue
-        part = np.ascontiguousarray(np.rot90(grey[top : top + side, left : left + side], -quarters))
-        view = View(Pyramid(part), (0, 0, part.shape[1], part.shape[0]), BEST_SIZE / size)
-        merits.append(float((legibility(view.segments) ** 2).sum()) + 1)
-    best = int(np.argmax(merits))
-    if merits[best] < _ADVANTAGE * merits[0] + 1:
-        return 0, 1.0 if best == 0 else 0.5
-    return best, 1.0 if merits[best] > _ADVANTAGE * sorted(merits)[-2] else 0.5
+    return grey[top : top + side, left : left + side], size
+
+
+def _merit(part: Array, size: float) -> float:
+    """About one more than the number of plain digits in it."""
+    whole = 0, 0, part.shape[1], part.shape[0]
+    view = View(Pyramid(np.ascontiguousarray(part)), whole, BEST_SIZE / size)
+    return float((_legibility(_digit_like(view.segments)) ** 2).sum()) + 1
 
 
 def with_tilt(segments: Sequence[Segment], angle: float | None = None) -> list[Segment]:
     """Give every mark the page's tilt: that of its table if it has one, else of its lines."""
     if angle is None:
-        angle = _line_angle(
-            [each for each in segments if each.presence >= 0.5 and each.kind in LETTERLIKE]
-        )
+        angle = _line_angle(_digit_like(segments))
     return [replace(each, tilt=angle) for each in segments] if angle else list(segments)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from digitpad.arrays import Array
 from digitpad.calibration import chance, log_odds
 from digitpad.finder.maps import Kind
-from digitpad.finder.segment import Segment
+from digitpad.finder.segment import Evidence, Segment
 
 FAINTEST_INK = 0.025
 """The least contrast of any writing. The paper's own texture has as much."""
@@ -18,20 +18,23 @@ _SHOW_THROUGH = 0.16  # of the contrast of the page's boldest writing
 
 def presence_evidence(segments: Sequence[Segment]) -> Array:
     """A row for each segment. Signs are small, so their area has a column of its own."""
-    peak, mass, solidity, area, spread, _, _ = np.array([each.evidence for each in segments]).T
+    seen = Evidence(*np.array([each.evidence for each in segments]).T)
     kinds = np.array([each.kinds for each in segments])
     letterlike = kinds[:, Kind.DIGIT] + kinds[:, Kind.OTHER]
     sign = kinds[:, Kind.POINT : Kind.OTHER].sum(axis=1)
-    return np.column_stack(
-        [
-            *(np.ones(len(peak)), log_odds(peak), np.log(np.minimum(mass, 1) + 0.02), solidity),
-            *(np.minimum(spread, 0.4), log_odds(kinds[:, Kind.FRAGMENT], 0.02), sign),
-            *(
-                letterlike * np.log(np.minimum(area, 0.1) / 0.1),
-                sign * np.log(np.minimum(area, 0.02) / 0.02),
-            ),
-        ]
-    )
+    columns = [
+        np.ones(len(segments)),
+        log_odds(np.asarray(seen.peak)),
+        np.log(np.minimum(seen.mass, 1) + 0.02),
+        seen.solidity,
+        np.minimum(seen.spread, 0.4),
+        log_odds(kinds[:, Kind.FRAGMENT], 0.02),
+        sign,
+        letterlike * np.log(np.minimum(seen.area, 0.1) / 0.1),
+        sign * np.log(np.minimum(seen.area, 0.02) / 0.02),
+        log_odds(np.asarray(seen.printed), 0.02),
+    ]
+    return np.column_stack([np.asarray(column) for column in columns])
 
 
 def with_presence(segments: Sequence[Segment]) -> list[Segment]:

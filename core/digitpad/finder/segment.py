@@ -36,6 +36,8 @@ class Evidence(NamedTuple):
     """The height of the highest other peak within it."""
     contrast: float = 1.0
     """How much of the paper's light its ink takes, 0 to 1."""
+    printed: float = 0.0
+    """The chance that it lies in a printed word."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from digitpad.arrays import Array, Ink
 from digitpad.errors import InputError
 from digitpad.finder.drawn import find_again, find_in_ink, whole
 from digitpad.finder.maps import Kind
-from digitpad.finder.orientation import best_turn, with_tilt
+from digitpad.finder.orientation import best_turn, shows_through, with_tilt
 from digitpad.finder.segment import LETTERLIKE, Segment, upright_ink
 from digitpad.finder.survey import Survey
 from digitpad.ink.decode import reduction
@@ -159,6 +159,8 @@ def _quarters(turn: int | None) -> int:
 def _on_paper(grey: Array, scale: float, turn: int | None, with_grids: bool) -> Writing:
     quarters, upright = _quarters(turn), 1.0
     segments = (survey := Survey(grey := _turned(grey, quarters))).segments()
+    if shows_through(grey, segments):
+        segments = []
     if turn is None:
         quarters, upright = best_turn(grey, segments)
         if quarters:

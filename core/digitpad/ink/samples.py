@@ -44,7 +44,8 @@ def _bitmap_ink(bits: Array) -> Ink:
 
 def _sample_ink(grey: Array) -> Ink | None:
     """None unless it is small, on perfectly even paper, and has no frame."""
-    if max(grey.shape) > _SMALL or (ink := _on_even_paper(grey, 3)) is None:
+    is_small = max(grey.shape) <= _SMALL
+    if not is_small or (ink := _on_even_paper(grey, int(grey[0, 0]), reach=3, most=0.6)) is None:
         return None
     inked = (ink >= INK_EDGE).view(np.uint8)
     rows, columns = inked.sum(1, np.uint8).tolist(), inked.sum(0, np.uint8).tolist()
@@ -57,17 +58,27 @@ def lone_ink(grey: Array) -> Ink | None:
 
     That is a digit drawn on a screen, or cut out of a scan. A frame is left to the finder.
     """
-    if (
-        grey.size > _LARGEST_CLEAN
-        or (ink := _on_even_paper(grey, 7)) is None
-        or not is_one_piece(ink)
-    ):
+    if grey.size > _LARGEST_CLEAN:
         return None
+    low, high = map(int, cv2.minMaxLoc(grey)[:2])
+    # Paper is the commoner tone, unless a bold digit is cropped so tightly that it fills the picture.
+    tones = (high, low) if 2 * cv2.mean(grey)[0] > low + high else (low, high)
+    for paper, most_of_border in zip(tones, (1.0, 0.7), strict=True):
+        ink = _on_even_paper(grey, paper, reach=7, most=0.92)
+        if ink is not None and is_one_piece(ink):
+            border = np.concatenate([ink[0], ink[-1], ink[:, 0], ink[:, -1]]) >= INK_EDGE
+            return ink if border.mean() <= most_of_border and _may_be_digit(ink) else None
+    return None
+
+
+def _may_be_digit(ink: Ink) -> bool:
+    """Not a speck, a box, a corner of one, or a rule across the picture."""
     left, top, width, height = cv2.boundingRect(ink)
     inked = ink[top : top + height, left : left + width] >= INK_EDGE
-    across, down = (np.count_nonzero(inked.mean(axis) > 0.9) for axis in (1, 0))
-    is_speck = height < max(8, 0.01 * len(ink))
-    return None if is_speck or (across and down) or height == len(ink) > 8 * width else ink
+    across, down = ((inked.mean(axis) > 0.9).mean() for axis in (1, 0))
+    is_box = 0 < across < 0.3 and 0 < down < 0.3 and width > 0.8 * height
+    is_rule = height == len(ink) > 8 * width and ink.shape[1] > 0.5 * height
+    return not (is_box or is_rule or height < max(8, 0.01 * len(ink)))
 
 
 def is_one_piece(ink: Ink) -> bool:
@@ -77,13 +88,13 @@ def is_one_piece(ink: Ink) -> bool:
     return width <= _WIDEST_DIGIT * height and (not width or cv2.connectedComponents(inked)[0] <= 2)
 
 
-def _on_even_paper(grey: Array, reach: int) -> Ink | None:
-    paper = int(grey[0, 0])
+def _on_even_paper(grey: Array, paper: int, reach: int, most: float) -> Ink | None:
+    """None if more than `most` of the picture differs from the tone `paper` at all."""
     low, high = int(grey.min()), int(grey.max())
     if paper not in (low, high) or high - low < _FAINTEST:
         return None
     depth = grey - np.uint8(low) if paper == low else np.uint8(high) - grey
-    if np.count_nonzero(depth) > 0.6 * depth.size:
+    if np.count_nonzero(depth) > most * depth.size:
         return None
     ink: Ink = depth if high - low > 250 else (depth * (255.4 / (high - low))).astype(np.uint8)
     if np.count_nonzero(ink > _SOLID) < 0.3 * np.count_nonzero(ink >= INK_EDGE):

@@ -55,8 +55,7 @@ def to_number(
 ) -> Number | None:
     """None for specks alone. `faint` are the candidates near the run that were not taken.
 
-    A dot after the last digit is where the pen came to rest, and a colon before the first is a
-    label's. Both are left out.
+    A dot after the last digit is where the pen came to rest, and is left out.
     """
     digits = [n for n, segment in enumerate(run) if segment.kind in LETTERLIKE]
     slashes = [n for n, segment in enumerate(run) if segment.kind == Kind.SLASH]
@@ -74,7 +73,7 @@ def to_number(
             confidence = doubt.sign_confidence(segment) if n < last else 1 - segment.letterlike
         chances.append(confidence)
         is_trailing = all(each.kind in _DOTS for each in run[n:])
-        if is_trailing or (n == 0 and segment.kind == Kind.COLON):
+        if is_trailing or (n == 0 and _is_stray(segment, run[min(digits, default=0)])):
             continue
         form += "0" if prediction else text
         box = whole_box(segment.box, size)
@@ -91,6 +90,12 @@ def to_number(
     box = whole_box(union(mark.box for mark in marks), size)
     number = Number("".join(mark.text for mark in marks), confidence, False, 0, box, tuple(marks))
     return flagged(number) if confidence < SURE_FROM else number
+
+
+def _is_stray(sign: Segment, first_digit: Segment) -> bool:
+    """Before the first digit, only a point at its foot can mean anything."""
+    is_low = sign.centre[1] > first_digit.centre[1] + 0.2 * first_digit.size
+    return sign.kind == Kind.COLON or (sign.kind in _DOTS and not is_low)
 
 
 def flagged(number: Number) -> Number:

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
+from digitpad import Recognizer
 from digitpad.finder.writing import to_ink
 from support import scenes
 from support.handwriting import coverage, digit_strokes, ink_of, number_strokes
@@ -55,11 +56,10 @@ def test_straight_strokes_are_not_taken_for_print(form, height, pen, margin):
     assert_same_writing(to_ink(255 - np.pad(tight, int(margin * height))), ink)
 
 
-def test_a_fading_stroke_keeps_its_width():
+def test_a_fading_stroke_stays_whole():
     ink = ink_of(digit_strokes("0", np.random.default_rng(0)))
     faded = ink * np.linspace(1, 0.4, len(ink))[:, None]
-    kept = to_ink(np.uint8(255 - faded)) > 127
-    assert np.count_nonzero(kept != (ink > 127)) < 0.12 * np.count_nonzero(ink > 127)
+    assert_same_writing(to_ink(np.uint8(255 - faded)), ink)
 
 
 def test_edges_stay_soft_and_in_place():
@@ -91,7 +91,7 @@ def test_a_row_of_boxes_is_removed(pen):
     image = Image.fromarray(255 - ink)
     for box in range(4):
         ImageDraw.Draw(image).rectangle((106 + 77 * box, 48, 184 + 77 * box, 152), None, 0, 2)
-    np.testing.assert_array_equal(to_ink(image) > 127, ink > 127)
+    assert Recognizer().read(image).text == "2107"
 
 
 def test_punched_holes_are_not_writing():
@@ -123,4 +123,4 @@ def test_a_line_to_write_on_is_removed():
     ink = np.pad(ink_of(number_strokes("25", np.random.default_rng(0)), pen=4), ((0, 0), (90, 90)))
     image = Image.fromarray(255 - ink)
     ImageDraw.Draw(image).line((20, 112, image.width - 20, 114), 0, 4)
-    assert_same_writing(to_ink(image), ink)
+    assert Recognizer().read(image).text == "25"

@@ -1,0 +1,96 @@
+import numpy as np
+import pytest
+from PIL import Image
+
+from digitpad import InputError, Recognizer
+from digitpad.finder.opened import to_drawing
+from digitpad.finder.writing import find_writing
+from digitpad.ink.strokes import Drawing, Stroke
+from support import scenes
+from support.handwriting import ink_of, number_strokes
+from support.tables import printed_page
+
+LINES = "2347\n5273\n4752"
+
+
+@pytest.fixture(scope="module")
+def recognizer():
+    return Recognizer(taught=False)
+
+
+def on_paper(text, height=40, pen=3.5):
+    ink = ink_of(number_strokes(text, np.random.default_rng(0)), height, pen)
+    return np.uint8(225 - 0.75 * ink + np.random.default_rng(0).normal(0, 2, ink.shape))
+
+
+@pytest.mark.parametrize("height", [12, 20, 45, 130, 700])
+def test_digits_of_any_size(recognizer, height):
+    assert recognizer.read(on_paper("2537", height, max(height / 12, 1.3))).text == "2537"
+
+
+@pytest.mark.parametrize("quarters", range(4))
+def test_a_page_is_turned_the_right_way_up(recognizer, quarters):
+    page = on_paper(LINES)
+    reading = recognizer.read(np.rot90(page, quarters))
+    assert (reading.text, reading.turned) == (LINES, 90 * quarters)
+    assert reading.size == page.shape[::-1]
+
+
+def test_a_turn_that_is_given_is_kept():
+    assert find_writing(on_paper(LINES), turn=180).turned == 180
+    with pytest.raises(InputError, match="not 45"):
+        find_writing(on_paper(LINES), turn=45)
+
+
+@pytest.mark.parametrize(("size", "suffix"), [((1500, 1000), "png"), ((9000, 6000), "jpg")])
+def test_a_box_is_in_the_pictures_own_pixels(recognizer, tmp_path, size, suffix):
+    ink = ink_of(number_strokes("3", np.random.default_rng(0)), size[1] // 8, size[1] // 90)
+    page, place = Image.new("L", size, 230), (size[0] * 2 // 3, size[1] // 5)
+    page.paste(20, place, Image.fromarray(ink))
+    page.save(tmp_path / f"page.{suffix}")
+    (mark,) = recognizer.read(tmp_path / f"page.{suffix}").marks
+    wanted = np.add(Image.fromarray(ink).getbbox(), place * 2)
+    np.testing.assert_allclose(mark.box, wanted, atol=size[1] / 60)
+
+
+def test_tiny_writing_is_found_on_a_large_page(recognizer):
+    page = Image.new("L", (4000, 3000), 225)
+    page.paste(Image.fromarray(on_paper("2537", 13, 1.5)), (3100, 700))
+    assert recognizer.read(page).text == "2537"
+
+
+def test_a_page_of_many_digits_is_read_across_its_tiles(recognizer):
+    text = "\n".join(["2345723457" * 6] * 3)
+    assert recognizer.read(on_paper(text, 24, 2.4)).text == text
+
+
+def test_printed_words_give_no_sure_number(recognizer):
+    reading = recognizer.read(np.uint8(255 * printed_page(size=(600, 400), letter=26)))
+    assert len(reading.marks) < 25  # of some 500 characters, a seventh of them digits
+    assert not [number for number in reading.numbers if len(number.text) > 3 and not number.unsure]
+
+
+def test_a_region_keeps_the_marks_inside_it(recognizer):
+    assert recognizer.read(on_paper(LINES), region=(0, 0.37, 1, 0.63)).text == "5273"
+    with pytest.raises(InputError, match="fractions"):
+        recognizer.read(on_paper(LINES), region=(0, 0, 100, 100))
+
+
+def test_a_picture_on_the_pad_reads_as_its_file_does(recognizer):
+    rng = np.random.default_rng(1)
+    photo = scenes.SCENES["ruled_paper"](number_strokes("-3.14", rng), rng)
+    of_file, on_pad = recognizer.read(photo), recognizer.read(to_drawing(find_writing(photo)))
+    assert [(n.text, n.confidence) for n in on_pad.numbers] == [
+        (n.text, pytest.approx(n.confidence)) for n in of_file.numbers
+    ]
+
+
+def test_only_marks_near_the_pen_are_found_again(recognizer):
+    def drawing(text):
+        paths = number_strokes(text, np.random.default_rng(0))
+        return Drawing([Stroke([(30 + 100 * x, 150 + 100 * y, 1) for x, y in p], 8) for p in paths])
+
+    earlier = find_writing(drawing("2345"))
+    later = find_writing(drawing("2345.7"), earlier=earlier)
+    assert recognizer.read(later).text == "2345.7"
+    assert len(set(earlier.segments) & set(later.segments)) == 3

@@ -1,0 +1,24 @@
+"""Pictures with the faults of real paper. Their ink is from CC0 scans (kensanata/numbers)."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from digitpad import Recognizer
+
+CASES = Path(__file__).with_name("cases")
+TRUTH = json.loads((CASES / "truth.json").read_text(encoding="utf-8"))
+
+MISREAD = set()
+
+
+@pytest.fixture(scope="module")
+def recognizer():
+    return Recognizer(taught=False)
+
+
+@pytest.mark.parametrize("name", TRUTH)
+def test_each_case_is_read_right_or_is_known_and_flagged(recognizer, name):
+    reading = recognizer.read(CASES / name)
+    assert reading.text == TRUTH[name] or (name in MISREAD and reading.unsure)
