@@ -46,11 +46,15 @@ def test_a_faint_peak_inside_a_mark_takes_no_ink_but_is_a_doubt():
     assert mark.evidence.rival == pytest.approx(0.18, abs=0.01)
 
 
-def test_a_dash_is_a_minus_unless_its_line_runs_on():
+def test_a_dash_is_a_minus_unless_it_comes_from_further_left():
     fine, coarse, contrast = perfect_maps([(15, 17, 30, 38)], Kind.MINUS)
-    assert [each.kind for each in group(fine, coarse, contrast)] == [Kind.MINUS]
+    (dash,) = group(fine, coarse, contrast)
+    assert (dash.kind, dash.evidence.is_tail) == (Kind.MINUS, False)
+    walled = fine.copy()
+    walled[maps.RULE, :, 29] = 9
+    assert group(walled, coarse, contrast)[0].evidence.is_tail
     contrast[15:17, :30] = 0.8
-    assert group(fine, coarse, contrast) == []
+    assert group(fine, coarse, contrast)[0].evidence.is_tail
 
 
 def test_paper_alone_has_no_marks():

@@ -66,11 +66,12 @@ def group(fine: Array, coarse: Array, contrast: Array) -> list[Segment]:
         x, y, size, solidity, depth, printed, spread = means[-7:, n].tolist()
         left, top, pixels = _painted(places[own], ink[:, own])
         box = left, top, left + pixels.shape[1], top + pixels.shape[0]
-        if kinds.argmax() == maps.Kind.MINUS and _runs_on(contrast, box, y, size, depth):
-            continue
+        is_tail = kinds.argmax() == maps.Kind.MINUS and (
+            _runs_on(contrast, box, y, size, depth) or _leaves_wall(fine[maps.RULE], box, y, size)
+        )
         peak, mass, rival = _peak_shape(heat, is_peak, peaks[marks[n]], size)
         area = float(areas[n]) / size**2
-        evidence = Evidence(peak, mass, solidity, area, spread, rival, depth, printed)
+        evidence = Evidence(peak, mass, solidity, area, spread, rival, depth, printed, is_tail)
         segments.append(Segment(box, (x, y), size, pixels, kinds, digits, evidence))
     return segments
 
@@ -120,3 +121,10 @@ def _runs_on(contrast: Array, box: Box, y: float, size: float, depth: float) -> 
     row, left, length = int(y / 2), int(box[0] / 2), round(_LEADER * size / 2)
     before = contrast[max(row - 2, 0) : row + 3, max(left - length, 0) : left]
     return before.shape[1] >= length / 2 and bool(before.max(axis=0).min() > 0.55 * depth)
+
+
+def _leaves_wall(rules: Array, box: Box, y: float, size: float) -> bool:
+    """Whether a dash begins at an upright rule, as a stroke from the cell before does."""
+    row, left, reach = int(y / 2), int(box[0] / 2), round(size / 4)
+    beside = rules[max(row - reach, 0) : row + reach + 1, max(left - 3, 0) : left + 2]
+    return bool((beside.max(axis=1) > 0).mean() > 0.5)

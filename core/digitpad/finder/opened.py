@@ -1,7 +1,5 @@
 """A picture's writing as ink on the pad, where it can be drawn on."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from digitpad.finder.segment import resized_ink
@@ -30,10 +28,5 @@ def to_drawing(writing: Writing) -> Drawing:
         x0, y0, x1, y1 = map(round, mark.placed(x, y, scale).box)
         if (place := backdrop[y0:y1, x0:x1]).size:
             np.maximum(place, resized_ink(mark, place.shape), out=place)
-    moved = replace(
-        writing,
-        size=(backdrop.shape[1], backdrop.shape[0]),
-        segments=tuple(each.placed(x, y, scale) for each in writing.segments),
-        grids=tuple(replace(grid, corners=grid.corners * scale + (x, y)) for grid in writing.grids),
-    )
+    moved = writing.placed(x, y, scale, (backdrop.shape[1], backdrop.shape[0]))
     return OpenedPicture(backdrop=backdrop, writing=moved)

@@ -16,6 +16,7 @@ LETTERLIKE = (Kind.DIGIT, Kind.OTHER)
 """The kinds of mark that the neighbours read."""
 
 
+_SLASH_PRIOR = 0.4  # real pages have fewer slashes than the generated ones
 _MILD_TILT = 0.08  # radians
 
 
@@ -38,6 +39,8 @@ class Evidence(NamedTuple):
     """How much of the paper's light its ink takes, 0 to 1."""
     printed: float = 0.0
     """The chance that it lies in a printed word."""
+    is_tail: bool = False
+    """Whether it is a dash that comes from further left, and so is seldom a minus sign."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +67,7 @@ class Segment:
     def kind(self) -> Kind:
         """Digits and other handwriting count together, since both go to the neighbours."""
         chances = self.kinds[: Kind.FRAGMENT].copy()
+        chances[Kind.SLASH] *= _SLASH_PRIOR
         chances[Kind.DIGIT if chances[Kind.DIGIT] > chances[Kind.OTHER] else Kind.OTHER] = (
             self.letterlike
         )

@@ -37,7 +37,7 @@ _FAINTEST = 0.01
 
 class Survey:
     def __init__(self, grey: Array) -> None:
-        self._picture = Pyramid(grey)
+        self.picture = Pyramid(grey)
         self._whole = 0.0, 0.0, float(grey.shape[1]), float(grey.shape[0])
         self._views: list[View] = []
         self._pixels = 0.0
@@ -45,7 +45,7 @@ class Survey:
         for scale in scales:
             self._look(self._whole, scale)
         if scales[-1] < _NOTICED and not any(len(view.areas.sizes) for view in self._views):
-            for box in _specks(self._picture, grey):
+            for box in _specks(self.picture, grey):
                 self._look(box, 1.0)
 
     @property
@@ -97,7 +97,7 @@ class Survey:
         if self._pixels + cost > _MOST_PIXELS:
             raise InputError("the picture is past the limit of about 30,000 digits; crop it")
         self._pixels += cost
-        self._views += (View(self._picture, tile, scale) for tile in _tiles(box, scale))
+        self._views += (View(self.picture, tile, scale) for tile in _tiles(box, scale))
 
     def _served(self, boxes: Array, sizes: Array) -> Array:
         """Whether some view shows each box's corners, with digits of these sizes, well."""

@@ -11,6 +11,7 @@ from digitpad.errors import InputError
 from digitpad.finder.drawn import find_again, find_in_ink, whole
 from digitpad.finder.maps import Kind
 from digitpad.finder.orientation import best_turn, shows_through, with_tilt
+from digitpad.finder.second_looks import Look, second_looks
 from digitpad.finder.segment import LETTERLIKE, Segment, upright_ink
 from digitpad.finder.survey import Survey
 from digitpad.ink.decode import reduction
@@ -31,6 +32,7 @@ class Writing:
     segments: tuple[Segment, ...]
     """Every candidate, with its `presence`."""
     grids: tuple[Grid, ...] = ()
+    second_looks: tuple[Look, ...] = ()
     turned: int = 0
     """Degrees by which the picture was turned clockwise to stand upright."""
     upright: float = 1.0
@@ -41,6 +43,18 @@ class Writing:
     @property
     def marks(self) -> list[Segment]:
         return [each for each in self.segments if each.presence >= 0.5]
+
+    def placed(self, x: float, y: float, scale: float, size: tuple[int, int]) -> "Writing":
+        """The same writing, enlarged and moved onto a picture of that size."""
+        return replace(
+            self,
+            size=size,
+            segments=tuple(each.placed(x, y, scale) for each in self.segments),
+            grids=tuple(
+                replace(each, corners=each.corners * scale + (x, y)) for each in self.grids
+            ),
+            second_looks=tuple(each.placed(x, y, scale) for each in self.second_looks),
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,12 +181,13 @@ def _on_paper(grey: Array, scale: float, turn: int | None, with_grids: bool) -> 
             segments = (survey := Survey(grey := _turned(grey, quarters))).segments()
     grids = find_grids(grey) if with_grids and segments and survey.may_hold_tables else []
     segments = with_tilt(segments, math.radians(grids[0].angle) if grids else None)
-    return Writing(
-        size=(round(grey.shape[1] * scale), round(grey.shape[0] * scale)),
-        segments=tuple(segments if scale == 1 else (each.placed(0, 0, scale) for each in segments)),
-        grids=tuple(replace(grid, corners=grid.corners * scale) for grid in grids),
-        turned=90 * quarters,
-        upright=upright,
+    looks = second_looks(survey.picture, segments)
+    height, width = grey.shape
+    writing = Writing((width, height), tuple(segments), tuple(grids), looks, 90 * quarters, upright)
+    return (
+        writing
+        if scale == 1
+        else writing.placed(0, 0, scale, (round(width * scale), round(height * scale)))
     )
 
 

@@ -61,7 +61,7 @@ def lone_ink(grey: Array) -> Ink | None:
     if grey.size > _LARGEST_CLEAN:
         return None
     low, high = map(int, cv2.minMaxLoc(grey)[:2])
-    # Paper is the commoner tone, unless a bold digit is cropped so tightly that it fills the picture.
+    # Paper is the commoner tone, unless a bold digit is cropped so tightly that it fills all.
     tones = (high, low) if 2 * cv2.mean(grey)[0] > low + high else (low, high)
     for paper, most_of_border in zip(tones, (1.0, 0.7), strict=True):
         ink = _on_even_paper(grey, paper, reach=7, most=0.92)

@@ -61,7 +61,7 @@ def find_lines(segments: Sequence[Segment]) -> list[list[Segment]]:
         else:
             members.append([sign])
     members.sort(key=lambda line: fmean(_placed(each, tilt)[1] for each in line))
-    return [_in_order(line) for line in members]
+    return [in_order(line) for line in members]
 
 
 def apart(digit: Segment, other: Segment, tilt: float) -> float:
@@ -105,7 +105,7 @@ def _gap(left: Segment, right: Segment) -> float:
     return (_rotated(x1 - x0, y1 - y0, tilt)[0] - widths / 2) / max(left.size, right.size)
 
 
-def _in_order(line: list[Segment]) -> list[Segment]:
+def in_order(line: list[Segment]) -> list[Segment]:
     """Along the line, with the writer's lean taken out: an italic digit hangs over its point."""
     tilt, digits = (
         median(each.tilt for each in line),

@@ -59,7 +59,7 @@ def to_number(
     """
     digits = [n for n, segment in enumerate(run) if segment.kind in LETTERLIKE]
     slashes = [n for n, segment in enumerate(run) if segment.kind == Kind.SLASH]
-    digits += [n for n in slashes if not digits or not digits[0] < n < digits[-1]]
+    digits += [n for n in slashes if n - 1 not in digits or n + 1 not in digits]
     last = max(digits, default=-1)
     marks, form, chances = [], "", []
     for n, segment in enumerate(run):
@@ -88,14 +88,21 @@ def to_number(
     ]
     confidence = math.prod(chances) * (1 if doubt.is_possible(form) else _IMPOSSIBLE)
     box = whole_box(union(mark.box for mark in marks), size)
-    number = Number("".join(mark.text for mark in marks), confidence, False, 0, box, tuple(marks))
-    return flagged(number) if confidence < SURE_FROM else number
+    return Number("".join(mark.text for mark in marks), confidence, False, 0, box, tuple(marks))
 
 
 def _is_stray(sign: Segment, first_digit: Segment) -> bool:
     """Before the first digit, only a point at its foot can mean anything."""
     is_low = sign.centre[1] > first_digit.centre[1] + 0.2 * first_digit.size
     return sign.kind == Kind.COLON or (sign.kind in _DOTS and not is_low)
+
+
+def surest(readings: Sequence[tuple[str, float]]) -> tuple[int, float]:
+    """Which of several looks' texts and confidences is the surest, and how sure, given the rest."""
+    best = max(range(len(readings)), key=lambda n: readings[n][1])
+    text, confidence = readings[best]
+    agreeing = sum(each for other, each in readings if other == text)
+    return best, confidence * agreeing / (sum(each for _, each in readings) + 1e-9)
 
 
 def flagged(number: Number) -> Number:

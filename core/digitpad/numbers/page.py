@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -13,8 +13,8 @@ from digitpad.finder.segment import LETTERLIKE, Segment
 from digitpad.finder.writing import Writing
 from digitpad.ink.strokes import union
 from digitpad.numbers.doubt import SURE_FROM
-from digitpad.numbers.layout import apart, find_lines, split_numbers
-from digitpad.numbers.marks import Predict, ask, flagged, to_number, whole_box
+from digitpad.numbers.layout import apart, find_lines, in_order, split_numbers
+from digitpad.numbers.marks import Predict, ask, flagged, surest, to_number, whole_box
 from digitpad.numbers.reading import Box, Number, Reading, Table
 from digitpad.numbers.single import as_one_symbol
 from digitpad.tables import Grid, align_columns
@@ -47,7 +47,7 @@ def expected(expect: str | None) -> re.Pattern[str] | None:
 
 class _PageReader:
     def __init__(self, writing: Writing, predict: Predict, expect: re.Pattern[str] | None) -> None:
-        self._writing, self._expect = writing, expect
+        self._writing, self._predict, self._expect = writing, predict, expect
         self._votes = ask(writing.marks, predict)
         self._missed = False
 
@@ -93,9 +93,32 @@ class _PageReader:
         number = to_number(run, self._votes, faint, writing.size)
         if number is None:
             return None
-        number = replace(number, confidence=number.confidence * writing.upright)
+        numbers = [
+            number,
+            *(self._looked_again(run, faint) if number.confidence < SURE_FROM else ()),
+        ]
+        best, confidence = surest([(each.text.rstrip(".,-"), each.confidence) for each in numbers])
+        number = replace(numbers[best], confidence=confidence * writing.upright)
         unexpected = self._expect and not self._expect.fullmatch(number.text)
         return flagged(number) if unexpected or number.confidence < SURE_FROM else number
+
+    def _looked_again(self, run: list[Segment], faint: Sequence[Segment]) -> Iterator[Number]:
+        """What the finder's second looks make of the same place."""
+        left, top, right, bottom = box = union(each.box for each in run)
+        left, _, right, _ = union([box, *(each.box for each in faint if each.presence > 0.2)])
+        for look in self._writing.second_looks:
+            if look.holds(box):
+                there = [
+                    s
+                    for s in look.segments
+                    if left <= s.centre[0] <= right and top <= s.centre[1] <= bottom
+                ]
+                if marks := [each for each in there if each.presence >= 0.5]:
+                    rest = [each for each in there if each.presence < 0.5]
+                    votes = ask(marks, self._predict)
+                    yield from filter(
+                        None, [to_number(in_order(marks), votes, rest, self._writing.size)]
+                    )
 
     def _grid(self, grid: Grid, cells: dict[tuple[int, int], list[Segment]]) -> list[_Block]:
         rows, columns = grid.shape

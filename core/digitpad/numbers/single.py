@@ -1,13 +1,15 @@
 """Pictures and drawings of one mark: whether there is only one, and the finder's doubts of it."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 from digitpad.finder.drawn import whole
 from digitpad.finder.maps import Kind
 from digitpad.finder.segment import LETTERLIKE, Segment
-from digitpad.finder.writing import Writing
+from digitpad.finder.writing import Writing, main_mark, to_ink
 from digitpad.numbers.doubt import SURE_FROM, digit_confidences, is_built_in
-from digitpad.numbers.marks import Predict
+from digitpad.numbers.marks import Predict, surest
 from digitpad.prediction import Prediction, Verdict
 
 _MOST_IF_SEVERAL = 0.5
@@ -15,13 +17,44 @@ _MOST_PARTS = 8
 _WIDEST_SYMBOL = 2.5  # times its height
 
 
-def in_context(prediction: Prediction, writing: Writing, main: Segment | None) -> Prediction:
-    """`main` is the mark that was read; None if that was all of a drawing's ink, or nothing."""
+def predict_each(writings: Sequence[Writing], predict: Predict) -> list[Prediction]:
+    """The answer for each picture's main mark, by the surest look at it."""
+    looks = list(map(_looks_at_main_mark, writings))
+    answers = iter(predict([segment for segments in looks for segment in segments]))
+    return [
+        _judged([next(answers) for _ in segments], segments, writing)
+        for segments, writing in zip(looks, writings, strict=True)
+    ]
+
+
+def _looks_at_main_mark(writing: Writing) -> list[Segment]:
+    main = main_mark(writing) if writing.ink is None else None
+    if main is None:
+        return [whole(to_ink(writing))]
+    others = (
+        each for look in writing.second_looks for each in look.segments if each.presence >= 0.5
+    )
+    return [
+        main,
+        *(each for each in others if math.dist(each.centre, main.centre) < 0.25 * main.size),
+    ]
+
+
+def _judged(predictions: list[Prediction], segments: list[Segment], writing: Writing) -> Prediction:
+    prediction, main = predictions[0], None
     if prediction.verdict is Verdict.BLANK:
         return prediction
     confidence, is_sure = prediction.confidence, prediction.verdict is Verdict.SURE
-    if main:
-        confidence = digit_confidences([main], [prediction])[0] * writing.upright
+    if writing.ink is None:
+        texts = (each.digit or "" for each in predictions)
+        best, confidence = surest(
+            list(zip(texts, digit_confidences(segments, predictions), strict=True))
+        )
+        prediction, main, confidence = (
+            predictions[best],
+            segments[best],
+            confidence * writing.upright,
+        )
         is_sure = confidence >= SURE_FROM
     if several := holds_several(writing):
         confidence, is_sure = min(confidence, _MOST_IF_SEVERAL), False

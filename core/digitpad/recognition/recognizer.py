@@ -17,12 +17,12 @@ from digitpad.datasets.named import BUILTIN, NothingTaught, means_taught, store_
 from digitpad.errors import InputError
 from digitpad.features.metrics import METRICS
 from digitpad.finder.segment import Segment, upright_ink
-from digitpad.finder.writing import Writing, find_one, find_writing, main_mark, to_ink
+from digitpad.finder.writing import Writing, find_one, find_writing, to_ink
 from digitpad.ink.sources import Source
 from digitpad.ink.strokes import Box, Drawing
 from digitpad.numbers.page import read_page
 from digitpad.numbers.reading import Reading
-from digitpad.numbers.single import in_context
+from digitpad.numbers.single import predict_each
 from digitpad.prediction import Prediction, Verdict
 from digitpad.progress import Progress, in_batches, silent
 from digitpad.recognition.answers import answer
@@ -129,9 +129,7 @@ class Recognizer:
         """As `predict` for each image, but faster."""
         writings, predictions = map(find_one, images), list[Prediction]()
         while batch := list(islice(writings, _IMAGES_AT_ONCE)):
-            mains = [main_mark(each) if each.ink is None else None for each in batch]
-            inks = [upright_ink(m) if m else to_ink(w) for w, m in zip(batch, mains, strict=True)]
-            predictions += map(in_context, self.predict_inks(inks), batch, mains)
+            predictions += predict_each(batch, self._predict_segments)
         return predictions
 
     def predict_inks(self, inks: Sequence[Ink]) -> list[Prediction]:

@@ -1,0 +1,84 @@
+"""Test-time augmentation: doubtful marks are viewed again, smaller and larger.
+
+The finder only offers these views. The one that the neighbours read most surely is taken.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from digitpad.arrays import Array
+from digitpad.finder.maps import BEST_SIZE, Kind
+from digitpad.finder.presence import without_ghosts
+from digitpad.finder.segment import LETTERLIKE, Segment
+from digitpad.finder.views import Pyramid, View
+from digitpad.ink.strokes import Box
+
+_ZOOMS = (0.75, 1.2)
+_PLAIN_FROM = 0.85
+_MOST_PLACES = 16
+_LONGEST = 16  # marks in a number
+_NEAR, _MARGIN = 1.0, 0.7  # digit heights
+
+
+@dataclass(frozen=True)
+class Look:
+    box: Box
+    segments: tuple[Segment, ...]
+
+    def holds(self, box: Box) -> bool:
+        return bool((np.subtract(box, self.box) * (1, 1, -1, -1) >= -1).all())
+
+    def placed(self, x: float, y: float, scale: float) -> "Look":
+        left, top, right, bottom = np.multiply(self.box, scale) + np.tile([x, y], 2)
+        segments = tuple(each.placed(x, y, scale) for each in self.segments)
+        return Look((left, top, right, bottom), segments)
+
+
+def second_looks(picture: Pyramid, segments: Sequence[Segment]) -> tuple[Look, ...]:
+    """Two looks at each of the most doubtful places."""
+    marks = [each for each in segments if each.presence >= 0.2]
+    doubtful = sorted((each for each in marks if _plainness(each) < _PLAIN_FROM), key=_plainness)
+    boxes, looks = np.array([each.box for each in marks]), list[Look]()
+    for mark in doubtful:
+        if len(looks) >= _MOST_PLACES * len(_ZOOMS):
+            break
+        if any(look.holds(mark.box) for look in looks):
+            continue
+        left, top, right, bottom = _number_round(mark, boxes)
+        margin = _MARGIN * mark.size
+        box = (
+            max(left - margin, 0),
+            max(top - margin, 0),
+            min(right + margin, picture.width),
+            min(bottom + margin, picture.height),
+        )
+        if right - left < _LONGEST * mark.size:
+            for zoom in _ZOOMS:
+                found = View(picture, box, zoom * BEST_SIZE / mark.size).segments
+                looks.append(
+                    Look(box, tuple(replace(s, tilt=mark.tilt) for s in without_ghosts(found)))
+                )
+    return tuple(looks)
+
+
+def _plainness(mark: Segment) -> float:
+    """The network's own chance that it has this mark right."""
+    if mark.kind in LETTERLIKE and mark.digits is not None:
+        return float(mark.presence * mark.kinds[Kind.DIGIT] * mark.digits.max())
+    return 1 - mark.presence * mark.letterlike
+
+
+def _number_round(mark: Segment, boxes: Array) -> Box:
+    """The box of a mark and of those that stand in a row with it."""
+    left, top, right, bottom = mark.box
+    middles = (boxes[:, 1] + boxes[:, 3]) / 2
+    row, reach = boxes[np.abs(middles - mark.centre[1]) < 0.7 * mark.size], _NEAR * mark.size
+    for _ in range(_LONGEST):
+        near = row[(row[:, 2] > left - reach) & (row[:, 0] < right + reach)]
+        grown = *near[:, :2].min(axis=0, initial=np.inf), *near[:, 2:].max(axis=0, initial=-np.inf)
+        if not len(near) or grown == (left, top, right, bottom):
+            break
+        left, top, right, bottom = grown
+    return left, top, right, bottom
