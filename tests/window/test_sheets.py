@@ -98,7 +98,7 @@ def folder(window, tmp_path):
 def test_a_pdf_becomes_a_checked_workbook_by_keyboard_alone(window, sheets, tmp_path):
     assert rows(sheets) == ["0042 5?", "12 7?", " 3", "0043", "1? ?", "8 9"]
     assert sheets.summary.text() == "2 pages, 4 left to check"
-    keys(window, "Space", "Delete", "Space", "Return", "1", "7", ".", "5", "Return")
+    keys(window, "Space", "Delete", "Return", "1", "7", ".", "5", "Return")
     assert (sheets.summary.text(), sheets.table.spot) == ("2 pages, 1 left to check", (1, 1, 1))
     press(window, "Ctrl+E")
     answer_dialog(window, path=tmp_path / "marks")
@@ -115,7 +115,7 @@ def test_a_pdf_becomes_a_checked_workbook_by_keyboard_alone(window, sheets, tmp_
 def test_edits_are_undone_in_view_and_outlive_a_crash(open_window, pdf):
     window = open_window()
     tab = opened(window, pdf)
-    keys(window, "6", "Return", "9", "Esc", "Shift+Space", "Shift+Space", "Delete", "PgUp")
+    keys(window, "6", "Return", "9", "Esc", "Shift+Space", "Shift+Space", "Delete")
     assert rows(tab) == ["6 5?", "12 7?", " 3", "0043", "1? ", "8 9"]
     keys(window, "Ctrl+Z")
     assert (rows(tab)[4], tab.table.spot) == ("1? ?", Spot(1, 1, 1))

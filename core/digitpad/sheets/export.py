@@ -16,7 +16,7 @@ def grid_rows(file: str, page: int | None, sheet: Sheet | str) -> Iterator[list[
     """A row for each row of a table and each line of writing. `sheet` may be an error's message."""
     source = [Cell(file, is_text=True), Cell(str(page or ""))]
     if isinstance(sheet, str):
-        yield [*source, Cell(), Cell(), Cell(sheet, Tint.ERROR)]
+        yield [*source, Cell(), Cell(), Cell(sheet, Tint.ERROR, is_text=True)]
         return
     for row in sheet.rows:
         place = [Cell(str(number)) for number in row.place or ("", "")]

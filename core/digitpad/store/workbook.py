@@ -76,17 +76,19 @@ class _Worksheet:
     def _write(self, column: int, cell: Cell) -> None:
         sheet, place = self._sheet, (self._row, column)
         text = cell.text.encode(errors="backslashreplace").decode()
+        form = None if cell.is_text else number_format(text)
+        style = self._style(form or _TEXT_FORMAT, cell.tint, "left" if cell.is_text else "right")
         if not text:
-            sheet.write_blank(*place, None, cell.tint and self._style("General", cell.tint))
-        elif not cell.is_text and (form := number_format(text)):
-            sheet.write_number(*place, float(text.replace(",", ".")), self._style(form, cell.tint))
-        elif text.startswith("<r>"):  # XlsxWriter would take it for its own rich-text markup
-            sheet.write_rich_string(
-                *place, "<", "r", text[2:], self._style(_TEXT_FORMAT, cell.tint)
+            sheet.write_blank(
+                *place, None, cell.tint and self._style("General", cell.tint, "right")
             )
+        elif form:
+            sheet.write_number(*place, float(text.replace(",", ".")), style)
+        elif text.startswith("<r>"):  # XlsxWriter would take it for its own rich-text markup
+            sheet.write_rich_string(*place, "<", "r", text[2:], style)
         else:
-            sheet.write_string(*place, text, self._style(_TEXT_FORMAT, cell.tint))
+            sheet.write_string(*place, text, style)
 
-    def _new_style(self, form: str, tint: Tint | None) -> Any:
+    def _new_style(self, form: str, tint: Tint | None, align: str) -> Any:
         fill = {"bg_color": tint.value} if tint else {}
-        return self._book.add_format({"num_format": form} | fill)
+        return self._book.add_format({"num_format": form, "align": align} | fill)

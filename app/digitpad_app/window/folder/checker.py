@@ -136,10 +136,10 @@ class Checker(QObject):
 
     def remove(self) -> None:
         if (target := self.target) and (target.entry.text or target.entry.doubtful):
-            self._typing = None
             self._stack.edit(target.place, target.name, "", "Remove")
-            self._table.setFocus()
-            self.changed.emit()
+            successor = self.target  # the next number may have moved into its place
+            if target.entry.doubtful and not (successor and successor.entry.doubtful):
+                self.go_to_doubtful()
 
     def revert(self) -> None:
         if target := self.target:
