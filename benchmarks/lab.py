@@ -137,6 +137,7 @@ def playground(data):
             application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
     def move(slider, value):
+        painted.clear()
         before, started = tab.scene, (time.perf_counter(), time.process_time())
         slider.setValue(value)
         wait_until(lambda: painted and painted[-1] not in (before, None))
@@ -154,7 +155,7 @@ def playground(data):
             tab.form.k.setValue(5)
             tab.source.data.choose(example)
             wait_until(lambda: not any(worker.busy for worker in workers))
-            wall, processor = np.transpose([move(slider, value) for value in sweep * REPEATS])
+            wall, processor = np.transpose([move(slider, value) for value in sweep])
             times = [*np.percentile(wall, [50, 95]), np.median(processor)]
             rows.append([example, vote, name, *(f"{each:.1f} ms" for each in times)])
     table(["points", "vote", "slider", "median", "95th percentile", "processor time"], rows)

@@ -131,7 +131,9 @@ class Plot(Figure):
         if self.y_scale == 1 or any(line.bars for line in self.lines):
             return None
         top = max(1, *(100 * np.add(line.y, line.spread or 0).max() for line in self.lines))
-        return -0.03 * top, 1.08 * top
+        step = 10 ** np.floor(np.log10(top))  # in steps, so that it seldom moves under a slider
+        top = float(np.ceil(top / step) * step)
+        return -0.03 * top, 1.04 * top
 
     def styled_lines(self) -> Iterator[tuple[Line, str, str]]:
         """Each line with its colour and its marker."""

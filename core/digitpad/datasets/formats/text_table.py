@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _SEPARATORS = "\t;|,"
 _LONG_ROW = re.compile(rb"(?:[,;\t ] ?-?[0-9.]{1,12}){48}")
 _SHORT_ROW = re.compile(rb"[0-9]\"?[,;|\t ]|[,;|\t ]\"?-?[0-9]")
-_CELLS_AT_ONCE = 4_000_000
+_CELLS_AT_ONCE = 1_500_000
 _EDGE = 16
 """So many columns at each end may be labels, and are read as text so that 007 stays 007."""
 

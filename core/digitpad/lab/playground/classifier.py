@@ -77,16 +77,16 @@ class Classifier:
         parts = (points.xy, points.labels), (points.test_xy, points.test_labels)
         return [(self.lift(xy), labels) for xy, labels in parts if len(labels)]
 
-    @cached_property
-    def _scored_neighbours(self) -> list[tuple[Neighbours, Array]]:
-        return [(self.nearest(lifted, MAX_K), labels) for lifted, labels in self._scored]
-
     def errors(self, rule: Rule) -> list[float]:
         """On the training points and then, if there are any, on the test points."""
-        if self._layers:
-            return [float(np.mean(self.decide(xy, rule)[0] != own)) for xy, own in self._scored]
-        scored = self._scored_neighbours
-        return [found.first(rule.k).error_rate(labels, rule.vote) for found, labels in scored]
+        return [float(np.mean(self.decide(xy, rule)[0] != own)) for xy, own in self._scored]
+
+    def errors_against_k(self, ks: list[int], vote: str, most: int | None) -> list[list[float]]:
+        """`errors` for every k from one search, on all of each part or on `most` of it."""
+        picks = [np.random.default_rng(0).permutation(len(own))[:most] for _, own in self._scored]
+        pairs = zip(self._scored, picks, strict=True)
+        parts = [(self.nearest(xy[rows], max(ks)), own[rows]) for (xy, own), rows in pairs]
+        return [[found.first(k).error_rate(own, vote) for k in ks] for found, own in parts]
 
 
 def fitted(points: Points, rule: Rule) -> Classifier:

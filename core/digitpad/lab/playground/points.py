@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.datasets import make_blobs, make_circles
+from sklearn.datasets import make_circles
 
 from digitpad.arrays import Array
 from digitpad.datasets.dataset import Dataset
@@ -129,12 +129,15 @@ class Example:
 
 def _blobs(blobs: int) -> _Sampler:
     def sample(count: int, noise: float, seed: int) -> tuple[Array, Array]:
-        # The textbook's centres are the first numbers that its seed gives.
+        # As scikit-learn's make_blobs draws them, whose points the textbook shows.
         rng = np.random.RandomState(_SEED)
         centres = rng.uniform(-10, 10, (blobs, 2))
-        state = rng if seed == _SEED else seed
-        xy, labels = make_blobs(count, centers=centres, cluster_std=noise, random_state=state)
-        return xy, labels
+        rng = rng if seed == _SEED else np.random.RandomState(seed)
+        labels, order = (
+            np.sort(np.arange(count) % blobs),
+            np.random.default_rng(0).permutation(count),
+        )
+        return rng.normal(centres[labels], noise)[order], labels[order]
 
     return sample
 

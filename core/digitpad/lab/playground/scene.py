@@ -16,10 +16,11 @@ from digitpad.progress import Progress, in_batches, silent
 from digitpad.recognition.settings import MAX_K
 
 REGION_CELLS = 160
-DRAFT_CELLS = 48
+DRAFT_CELLS = 40
 VORONOI_CELLS = 560
 WARP_CELLS = 100
-_DRAFT_KS = (1, 2, 3, 5, 9, 15, 29, MAX_K)
+_DRAFT_KS = (1, 3, 7, 19, MAX_K)
+_DRAFT_POINTS = 90
 _PLACES_AT_ONCE = 8192
 
 
@@ -63,11 +64,14 @@ def _draw(classifier: Classifier, rule: Rule, view: View, is_draft: bool) -> Sce
         grid = view.grid(DRAFT_CELLS if is_draft else REGION_CELLS)
         classes, shares = classifier.decide(classifier.lift(grid), rule)
     regions = _regions(points, classes, shares, view)
-    classes, errors = classes.reshape(regions.pixels.shape[:2]), classifier.errors(rule)
+    classes, k = classes.reshape(regions.pixels.shape[:2]), min(rule.k, len(points))
+    lines = _error_lines(classifier, rule.vote, is_draft) if is_knn else []
+    errors = (
+        [line.y[k - 1] for line in lines] if is_knn and not is_draft else classifier.errors(rule)
+    )
     against_k = None
     if is_knn:
-        lines = _error_lines(classifier, rule.vote, is_draft)
-        mark = (min(rule.k, len(points)), errors[-1], f"k = {rule.k}")
+        mark = (k, errors[-1], f"k = {rule.k}")
         against_k = Plot("Error against k", "k", "error", lines, log_x=True, mark=mark)
     border = Path(outlines(classes, view), width=2)
     warp = _warp(classifier, rule, DRAFT_CELLS if is_draft else WARP_CELLS)
@@ -153,7 +157,7 @@ def _error_lines(classifier: Classifier, vote: str, is_draft: bool) -> list[Line
     ks = [
         k for k in (_DRAFT_KS if is_draft else range(1, MAX_K + 1)) if k <= len(classifier.points)
     ]
-    errors = zip(*(classifier.errors(Rule(k=k, vote=vote)) for k in ks), strict=True)
+    errors = classifier.errors_against_k(ks, vote, _DRAFT_POINTS if is_draft else None)
     return [Line(name, ks, each) for name, each in zip(("training", "test"), errors, strict=False)]
 
 
