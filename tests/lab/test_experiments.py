@@ -24,6 +24,8 @@ from digitpad.recognition.evaluation import evaluate
 from digitpad.recognition.exemplars import open_exemplars
 from digitpad.recognition.feature_index import FeatureIndex
 from digitpad.recognition.settings import Settings
+from digitpad.store.exchange import export_samples
+from digitpad.store.samples import Store
 from support.lab import digit_set, digits, photograph_set
 
 HOG = Settings(metric="hog", taught=False)
@@ -242,3 +244,15 @@ def test_scaled_errors_are_those_of_a_scikit_learn_pipeline():
     report = run_experiment("scaling", wine, options)
     assert [row["error_rate"] for row in report.records()] == pytest.approx(expected)
     assert "proline makes up 99" in report.notes[0]
+
+
+@pytest.mark.parametrize("format", ["png", "txt", "npz"])
+def test_a_class_pools_its_exports_in_a_folder_each(format, tmp_path):
+    for seed, student in enumerate(("ada", "ben")):
+        store, samples = Store(tmp_path / f"{student}.sqlite"), digits(20, seed)
+        for label, bitmap in zip(samples.labels.tolist(), samples.bitmaps(), strict=True):
+            store.add(label, bitmap)
+        name = "mine.npz" if format == "npz" else "mine"
+        export_samples(store, tmp_path / "class" / student / name, format)
+    rows = run_experiment("writers", tmp_path / "class", Options(HOG)).records()
+    assert sorted((row["writer"], row["samples"]) for row in rows) == [("ada", 20), ("ben", 20)]

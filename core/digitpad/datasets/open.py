@@ -1,8 +1,11 @@
 """The one way in: a path to a data set."""
 
 from dataclasses import replace
+from itertools import takewhile
 from os import PathLike
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+
+import numpy as np
 
 from digitpad.datasets.bundled import BUNDLED, bundled
 from digitpad.datasets.dataset import Dataset
@@ -16,6 +19,7 @@ from digitpad.datasets.named import (
     store_of,
     taught_samples,
 )
+from digitpad.datasets.pictures import Normalised
 from digitpad.datasets.readers import READERS, find_small_tables
 from digitpad.datasets.sections import Role, Section, Unlabelled, role_of
 from digitpad.errors import InputError
@@ -127,9 +131,9 @@ def _split(sections: list[Section]) -> tuple[list[Section], list[Section], list[
 
 def _load(sections: list[Section], progress: Progress, notes: list[str]) -> Dataset | None:
     parts = []
-    for section in sections:
+    for section, owner in zip(sections, _owners(sections), strict=True):
         try:
-            parts.append(section.load(progress))
+            parts.append(_signed(section.load(progress), owner))
             notes += parts[-1].notes
         except Unlabelled as problem:
             notes.append(str(problem))
@@ -140,3 +144,19 @@ def _load(sections: list[Section], progress: Progress, notes: list[str]) -> Data
         cause = part.damaged[0] if part.damaged else f"{sections[0].path}: is empty"
         raise InputError(f"no sample could be read: {cause}")
     return part
+
+
+def _owners(sections: list[Section]) -> list[str]:
+    """The outermost names that tell the sections apart; "" if nothing does, or it names a part."""
+    levels = zip(*(section.path.parts for section in sections), strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+    names = [PurePosixPath(*section.path.parts[shared : shared + 1]) for section in sections]
+    return ["" if role_of(name) else name.name.removesuffix(".npz") for name in names]
+
+
+def _signed(samples: Dataset, owner: str) -> Dataset:
+    """Where a class pools its exports, each one's file or folder names its writer."""
+    is_export = len(samples.pictures) and isinstance(samples.pictures[0], Normalised)
+    if owner and is_export and samples.writers is None:
+        return replace(samples, writers=np.full(len(samples), owner))
+    return samples

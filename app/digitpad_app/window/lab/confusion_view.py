@@ -91,7 +91,7 @@ class ConfusionView(QWidget):
         self.to_pad = button("Open on the pad", self._want, "Or double-click the sample.")
         if outcome.test.is_table:
             self.to_pad.hide()
-        self.samples.activated.connect(self.to_pad.click)
+        self.samples.doubleClicked.connect(self.to_pad.click)
         self.matrix.selectionModel().selectionChanged.connect(self._list_samples)
         self.samples.selectionModel().selectionChanged.connect(self._open_sample)
 
