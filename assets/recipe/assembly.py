@@ -52,7 +52,7 @@ def write_assets(folder: Path, network: nn.Module, corpus: Corpus, rng: Generato
     sources = {
         "mnist": Samples.of(corpus.images, corpus.digits),
         "font": samples.draw(samples.printed, FONT_EXEMPLARS * 9 // 8, corpus, rng),
-        "strokes": samples.draw(samples.strokes, 36_000, corpus, rng),
+        "strokes": samples.draw(samples.strokes, 44_000, corpus, rng),
     }
     some = np.vstack([sources["mnist"].packed[:20_000], sources["strokes"].packed[:10_000]])
     export(_WithOutline(network, some), folder / "embedding.onnx")

@@ -7,15 +7,15 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from digitpad.arrays import SIDE, Array
+from digitpad.features.embedding import SHAPE_WIDTH
 from recipe import samples
 from recipe.corpus import Corpus
-from recipe.networks import SHAPE_WIDTH, embedder
+from recipe.networks import Embedder
 from recipe.samples import NOTHING
 
 LOGIT_SCALE = 16.0
 DIGIT_LOGIT_SCALE = 9.0
 CENTRE_LOSS_WEIGHT = 0.7  # draws a class round its proxy, so that a stranger stands out by distance
-DISTILLATION_WEIGHT = 5.0
 
 MIX = (
     (samples.plain, 8),
@@ -30,20 +30,17 @@ MIX = (
 FOUND = 10
 
 
-def bitmaps(corpus: Corpus, found: samples.Source | None, step: int, rng: Generator) -> Array:
+def bitmaps(corpus: Corpus, found: samples.Source, step: int, rng: Generator) -> Array:
     """A row is a packed bitmap and two bytes of its class."""
     parts = [samples.draw(source, count, corpus, rng) for source, count in MIX]
-    fresh = samples.join(parts + ([samples.draw(found, FOUND, corpus, rng)] if found else []))
+    fresh = samples.join([*parts, samples.draw(found, FOUND, corpus, rng)])
     return np.column_stack([fresh.packed, *np.divmod(fresh.classes, 256)]).astype(np.uint8)
 
 
 class EmbeddingLearner(nn.Module):  # type: ignore[misc]
-    """With `distil`, a network ten times the size trains alongside, and the small one mimics it."""
-
-    def __init__(self, symbols: int, distil: bool) -> None:
+    def __init__(self, symbols: int) -> None:
         super().__init__()
-        self.network = embedder()
-        self.teacher = embedder((80, 160, 224), blocks=2) if distil else None
+        self.network = Embedder()
         # The digits' proxies are the first ten axes. The symbols' lie in the other dimensions.
         self.proxies = nn.Parameter(0.1 * torch.randn(symbols, SHAPE_WIDTH - NOTHING))
         self.priors = nn.Parameter(torch.zeros(NOTHING + symbols))
@@ -54,13 +51,9 @@ class EmbeddingLearner(nn.Module):  # type: ignore[misc]
         classes = batch[:, -2].long() * 256 + batch[:, -1]
         with torch.autocast(batch.device.type, enabled=False):
             pixels = augment(pixels)
-        vectors = functional.normalize(self.network(pixels).float())
-        losses = {"own": self._loss(vectors, classes)}
-        if self.teacher:
-            better = functional.normalize(self.teacher(pixels).float())
-            losses["teacher"] = self._loss(better, classes)
-            losses["mimic"] = DISTILLATION_WEIGHT * (1 - (vectors * better.detach()).sum(1).mean())
-        return losses
+        outputs = self.network(pixels).float().tensor_split([SHAPE_WIDTH], dim=1)
+        shapes, digits = map(functional.normalize, outputs)
+        return {"shapes": self._loss(shapes, classes), "digits": _digit_loss(digits, classes)}
 
     def _loss(self, vectors: Tensor, classes: Tensor) -> Tensor:
         with torch.autocast(vectors.device.type, enabled=False):
@@ -82,6 +75,13 @@ class EmbeddingLearner(nn.Module):  # type: ignore[misc]
         return (
             weights * torch.where(classes == NOTHING, unnamed, named[:, 0])
         ).mean() + among_digits
+
+
+def _digit_loss(vectors: Tensor, classes: Tensor) -> Tensor:
+    """The specialist has eleven axes: the digits', and one for everything else."""
+    classes, cosines = classes.clamp(max=NOTHING), vectors[:, : NOTHING + 1]
+    astray = 1 - cosines.gather(1, classes[:, None]).mean()
+    return functional.cross_entropy(DIGIT_LOGIT_SCALE * cosines, classes) + 0.25 * astray
 
 
 def augment(images: Tensor) -> Tensor:

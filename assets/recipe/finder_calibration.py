@@ -15,6 +15,8 @@ from recipe.corpus import Corpus
 from recipe.found import Match, legible_scenes, matches
 
 _PICTURES = 3500
+_OTHER_WEIGHT = 0.2  # people bring far fewer letters and signs than the generator makes
+_ERROR_WEIGHT = 0.45  # a prior shift: generated pictures are harder than real ones that look alike
 
 
 def candidates(corpus: Corpus, rng: Generator) -> list[Match]:
@@ -31,12 +33,15 @@ def fit_presence(found: list[Match]) -> Models:
 def fit_digits(found: list[Match], recognizer: Recognizer) -> Models:
     """The chance that a mark's winning digit is right. It rests on `fit_presence`'s result."""
     segments = with_presence([segment for segment, _, _ in found])
-    read = [
-        (segment, mark.patch.item.label if mark else -1)
+    pairs = [
+        (segment, mark)
         for segment, (_, mark, _) in zip(segments, found, strict=True)
         if segment.presence >= 0.5 and segment.kind in LETTERLIKE
     ]
-    predictions = recognizer.predict_inks([segment.ink for segment, _ in read])
-    right = [each.digit == str(label) for each, (_, label) in zip(predictions, read, strict=True)]
-    columns = digit_evidence([segment for segment, _ in read], predictions)
-    return {"right": logistic(columns, np.array(right))}
+    read, marks = [segment for segment, _ in pairs], [mark for _, mark in pairs]
+    predictions = recognizer.predict_inks([segment.ink for segment in read])
+    labels = [str(mark.patch.item.label) if mark else "" for mark in marks]
+    right = np.array([each.digit for each in predictions]) == labels
+    weights = np.array([_OTHER_WEIGHT if m and m.kind != maps.Kind.DIGIT else 1 for m in marks])
+    weights = weights * np.where(right, 1, _ERROR_WEIGHT)
+    return {"right": logistic(digit_evidence(read, predictions), right, weights)}

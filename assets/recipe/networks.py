@@ -9,10 +9,11 @@ from onnx import numpy_helper
 from torch import Tensor, nn
 from torch.nn import functional
 
+from digitpad.features.embedding import SHAPE_WIDTH, SPECIALIST_WIDTH
 from digitpad.finder import maps
 
-SHAPE_WIDTH = 48
-"""The embedding's length. Its first ten axes are the digits' own."""
+_EMBEDDER_LAYERS = ((24, 5, 2), (32, 3, 1), (64, 3, 2), (64, 3, 1), (96, 3, 2), (96, 3, 1))
+"""Each convolution's channels, size and stride."""
 
 
 def _convolution(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequential:
@@ -72,17 +73,23 @@ class Finder(nn.Module):  # type: ignore[misc]
         return self.fine(half), self.coarse(quarter)
 
 
-def embedder(widths: tuple[int, int, int] = (32, 64, 96), blocks: int = 1) -> nn.Sequential:
-    """A small ResNet from bitmaps, shape (n, 1, 32, 32), to vectors of any length."""
-    first, second, third = widths
-    return nn.Sequential(
-        _convolution(1, first, 5, 2),
-        *(_convolution(first, first) for _ in range(blocks)),
-        _stage(first, second, blocks),
-        _stage(second, third, blocks),
-        nn.Flatten(),
-        nn.Linear(third * 16, SHAPE_WIDTH),
-    )
+class Embedder(nn.Module):  # type: ignore[misc]
+    """Two plain convolutional networks on bitmaps of shape (n, 1, 32, 32), outputs side by side."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.shapes, self.digits = _tower(SHAPE_WIDTH), _tower(SPECIALIST_WIDTH)
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        return torch.cat([self.shapes(pixels), self.digits(pixels)], dim=1)
+
+
+def _tower(outputs: int) -> nn.Sequential:
+    layers, inputs = [], 1
+    for channels, size, stride in _EMBEDDER_LAYERS:
+        layers.append(_convolution(inputs, channels, size, stride))
+        inputs = channels
+    return nn.Sequential(*layers, nn.Flatten(), nn.Linear(inputs * 16, outputs))
 
 
 def export(network: nn.Module, path: Path) -> None:

@@ -30,8 +30,9 @@ def photograph(
     if chance < 0.17:
         return _developed(_one_bit(light, ink, size, rng))
     spread = float(np.clip(size * np.exp(rng.normal(-4.0, 0.55)), 0.3, 0.05 * size + 0.3))
-    if ink > 0.5 and rng.random() < (0.35 if layers[Layer.PRINT].any() else 0.08):  # out of focus
-        spread = size * rng.uniform(0.05, 0.11)
+    is_print = not layers[Layer.HAND].any()
+    if ink > 0.5 and rng.random() < (0.4 if is_print else 0.06):  # out of focus
+        spread = size * rng.uniform(0.06, 0.13 if is_print else 0.1)
     ink *= min(1.2 / (0.7 + spread), 1)
     if rng.random() < (0.45 if shape[1] > 2 * shape[0] else 0.2):
         light = light * paper.pattern(shape, ink, rng)

@@ -228,7 +228,7 @@ class Layout:
         half = np.minimum(
             size * rng.uniform(0.65, 1.4) * np.exp(rng.normal(0, 0.08, 2)), self.room[0] / 2 - 1
         )
-        ruler, writer = Ruler(size, rng), self._writer(0.35)
+        ruler, writer = Ruler(size, rng), self._writer(0.45)
         walls = np.array([[-1], [1]]) * half + rng.normal(0, 0.08 * half[0], (2, 2))
         reach = half * (3 if rng.random() < 0.8 else rng.uniform(0.7, 1))
         for x, y in walls:
@@ -236,7 +236,11 @@ class Layout:
                 ruler.line(x, -reach[1], x, reach[1], rng.choice([1, 1, 2.5])),
                 ruler.line(-reach[0], y, reach[0], y, rng.choice([1, 1, 2.5])),
             ]
-        self._fill(writer, np.concatenate([-half, half]), 0.78)
+        self._fill(writer, np.concatenate([-half, half]), 0.82)
+        if isinstance(writer, Hand) and rng.random() < 0.12:  # a tail from the cell before
+            y, end = rng.normal(0, 0.3 * size), walls[0, 0] + rng.uniform(0.1, 0.45) * size
+            path = np.linspace((-half[0] - size, y + rng.normal(0, 0.3 * size)), (end, y), 12)
+            self.sheet.items.append(Item([path], Layer.HAND, self.darkness, writer.pen))
         self._frame(np.concatenate([-half, half]), np.zeros(4))
 
     def _fill(self, writer: Writer, cell: Array, chance: float) -> None:
@@ -249,6 +253,8 @@ class Layout:
             items = writer.write(
                 (text.HALF, "2" + text.HALF, "-", text.OTHER, text.STRUCK)[rng.integers(5)]
             )
+        elif isinstance(writer, Type) and rng.random() < 0.2:
+            items = writer.write(text.label(rng)[: count + 1])
         elif count > 1 and rng.random() < 0.07:
             items = writer.word()
         else:

@@ -13,6 +13,7 @@ _LABELS = (
     "(2) (a) (ii) [3] 1a 2b a b c A B C Oil Ill All SOS Zoo Is It In of on or so to is SUDOKU "
     "Level Class Tel. Age Amount $ % # & N/A pH S.No Sl. Qn. Lot BOS LOG II III IV"
 )
+_LONE_LETTERS = "AAABBBCCDDEFGGHKMNPQRSTXYZabbcdeg"
 _LETTERS = "eeeeeetttttaaaaooooiiiinnnnssssrrrhhhlllddccuummffppggwwyybbvkxjqz"
 
 
@@ -64,16 +65,18 @@ def label(rng: Generator) -> str:
 
 
 def _some_label(rng: Generator) -> str:
+    if rng.random() < 0.35:  # a letter alone, as in "Paper B"
+        return _LONE_LETTERS[rng.integers(len(_LONE_LETTERS))]
     labels = _LABELS.split()
     return labels[rng.integers(len(labels))]
 
 
 def word(rng: Generator) -> str:
     chance = rng.random()
-    if chance < 0.15:
+    if chance < 0.2:
         return _some_label(rng)
     text = "".join(_LETTERS[n] for n in rng.integers(len(_LETTERS), size=rng.integers(2, 10)))
-    if chance < 0.3:
+    if chance < 0.33:
         cut = int(rng.integers(len(text) + 1))
         text = text[:cut] + digits(int(rng.integers(1, 4)), rng) + text[cut:]
     text = text.upper() if rng.random() < 0.2 else text.title() if rng.random() < 0.25 else text

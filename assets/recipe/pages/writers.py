@@ -252,7 +252,7 @@ class Type:
         self._font = int(rng.choice(fonts.PRINT_FONTS))
         self._stretch = np.exp(rng.normal(-0.03, 0.11))
         self._tracking = rng.uniform(-1, 2) if rng.random() < 0.85 else rng.uniform(2, 8)
-        self._bold = rng.random() < 0.12
+        self._bold = rng.random() < 0.25
 
     def number(self, count: int, plain: bool = False) -> list[Item]:
         characters = (

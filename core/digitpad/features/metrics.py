@@ -76,7 +76,7 @@ def _on_smoothed(label: str, sentence: str, unit: str) -> Metric:
 METRICS = {
     "learned": Metric(
         "Learned",
-        "A small network describes each bitmap's shape in 64 numbers; this is the straight-line "
+        "A small network describes each bitmap's shape in 80 numbers; this is the straight-line "
         "distance between two descriptions.",
         "learned units",
         "euclidean",

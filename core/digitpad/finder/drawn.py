@@ -79,8 +79,8 @@ def _shared_out(ink: Ink, found: list[Segment]) -> list[Segment]:
     windows = [_distances(ink, segment) for segment in found]
     for window, distances in windows:
         np.minimum(nearest[window], distances, out=nearest[window])
-    pieces: Array
-    count, pieces = cv2.connectedComponents(ink)
+    count, labels = cv2.connectedComponents(ink)
+    pieces = np.asarray(labels, np.int32)
     size = float(np.median([segment.size for segment in found]))
     claimed = np.zeros(count, bool)
     claimed[pieces[nearest < _NEAR * size]] = True

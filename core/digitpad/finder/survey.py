@@ -6,6 +6,7 @@ then viewed again, at the scale that the network reads best.
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -33,6 +34,7 @@ _SMALL_PICTURE = 40_000
 _ROUNDS = 3
 _CONTEXT = 1.2  # digit heights of paper round the writing
 _FAINTEST = 0.01
+_DISPUTED = 0.3
 
 
 class Survey:
@@ -86,10 +88,12 @@ class Survey:
                 np.array([each.size for each in found]),
             )
             seen = sizes * view.scale
-            superseded = ~_is_good(seen) & self._served(boxes, sizes)
-            keep = ~superseded & (seen > 13) & (seen < 70) & self._inside(view, boxes, sizes)
-            candidates += [each for each, kept in zip(found, keep, strict=True) if kept]
-            merits += [(id(view), abs(math.log(each / BEST_SIZE))) for each in seen[keep]]
+            # What a better view should have seen counts only as a doubt, if that view did not.
+            superseded = ~_is_good(seen, slack=1.2) & self._served(boxes, sizes)
+            keep = _is_good(seen, slack=1.6) & self._inside(view, boxes, sizes)
+            for row in np.flatnonzero(keep):
+                candidates.append(_disputed(found[row]) if superseded[row] else found[row])
+                merits.append((id(view), abs(math.log(seen[row] / BEST_SIZE))))
         return without_ghosts(_suppress_duplicates(candidates, merits))
 
     def _look(self, box: Box, scale: float) -> None:
@@ -119,8 +123,12 @@ class Survey:
         return ~np.asarray((is_cut & (room < 0.12 * sizes[:, None])).any(axis=1))
 
 
-def _is_good(sizes: Array) -> Array:
-    return (sizes >= GOOD_SIZES[0]) & (sizes <= GOOD_SIZES[1])
+def _is_good(sizes: Array, slack: float = 1.0) -> Array:
+    return (sizes >= GOOD_SIZES[0] / slack) & (sizes <= GOOD_SIZES[1] * slack)
+
+
+def _disputed(segment: Segment) -> Segment:
+    return replace(segment, presence=_DISPUTED * segment.presence)
 
 
 def _survey_scales(height: int, width: int) -> list[float]:
@@ -190,40 +198,45 @@ def _tiles(box: Box, scale: float) -> Iterator[Box]:
 def _suppress_duplicates(
     candidates: list[Segment], merits: list[tuple[int, float]]
 ) -> list[Segment]:
-    """Non-maximum suppression between views. Within one view, marks may overlap."""
-    views = np.array([view for view, _ in merits])
+    """Non-maximum suppression between views. Within one view, marks may overlap.
+
+    Where views disagree on how many digits there are, the loser stays as a faint candidate.
+    """
+    views, offs = np.array(merits).reshape(-1, 2).T
     if len(set(views.tolist())) < 2:
         return candidates
     boxes = np.array([each.box for each in candidates])
+    centres = np.array([each.centre for each in candidates])
     sizes = np.array([each.size for each in candidates])
     letterlike = np.array([each.kind in LETTERLIKE for each in candidates])
     areas = np.prod(boxes[:, 2:] - boxes[:, :2], axis=1)
-    scores = np.array(
-        [
-            each.presence * (0.9 + 0.1 * each.kinds.max()) - 0.1 * off
-            for each, (_, off) in zip(candidates, merits, strict=True)
-        ]
-    )
-    alive = np.ones(len(candidates), bool)
+    scores = np.array([each.presence for each in candidates]) - 0.3 * offs
+    alive, disputed = np.ones(len(candidates), bool), np.zeros(len(candidates), bool)
     by_top = np.argsort(boxes[:, 1])
     tops, tallest = boxes[by_top, 1], (boxes[:, 3] - boxes[:, 1]).max()
     for best in np.argsort(-scores).tolist():
         if not alive[best]:
             continue
         near = by_top[slice(*np.searchsorted(tops, (boxes[best, 1] - tallest, boxes[best, 3])))]
-        extent = np.minimum(boxes[near, 2:], boxes[best, 2:]) - np.maximum(
-            boxes[near, :2], boxes[best, :2]
+        near = near[(views[near] != views[best]) & (scores[near] <= scores[best])]
+        low, high = (
+            np.maximum(boxes[near, :2], boxes[best, :2]),
+            np.minimum(boxes[near, 2:], boxes[best, 2:]),
         )
-        shared = extent.clip(0).prod(axis=1)
+        shared = (high - low).clip(0).prod(axis=1)
+        alike = np.abs(np.log(sizes[near] / sizes[best])) < 0.6
         # A point may lie in its neighbour's box; a mark of another size may not.
-        alike = (np.abs(np.log(sizes[near] / sizes[best])) < 0.6) & (
-            letterlike[near] != letterlike[best]
-        )
+        may_nest = alike & (letterlike[near] != letterlike[best])
         same = np.where(
-            alike,
+            may_nest,
             shared > 0.3 * np.maximum(areas[near], areas[best]),
-            shared > 0.5 * np.minimum(areas[near], areas[best]),
+            shared > 0.6 * np.minimum(areas[near], areas[best]),
         )
-        alive[near[same & (views[near] != views[best]) & (scores[near] <= scores[best])]] = False
-        alive[best] = True
-    return [each for each, kept in zip(candidates, alive, strict=True) if kept]
+        beside = np.abs(centres[near, 0] - centres[best, 0]) > 0.2 * sizes[best]
+        alive[near[same]] = False
+        disputed[near[same & alike & beside & letterlike[near] & letterlike[best]]] = True
+    return [
+        each if kept else _disputed(each)
+        for each, kept, doubt in zip(candidates, alive, disputed, strict=True)
+        if kept or doubt
+    ]

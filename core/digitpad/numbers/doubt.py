@@ -39,8 +39,8 @@ def digit_evidence(segments: Sequence[Segment], predictions: Sequence[Prediction
             is_digit, agreement = segment.kinds[Kind.DIGIT], segment.digits[int(prediction.digit)]
         vote = min(prediction.confidence / max(1 - prediction.strangeness, 1e-6), 1.0)
         chances = vote, 1 - prediction.strangeness, agreement, is_digit, segment.presence
-        rows.append((*chances, segment.evidence.rival, min(segment.evidence.spread, 0.3)))
-    values = np.array(rows).reshape(-1, 7)
+        rows.append((*chances, segment.evidence.rival))
+    values = np.array(rows).reshape(-1, 6)
     return np.column_stack([np.ones(len(values)), log_odds(values[:, :5]), values[:, 5:]])
 
 
