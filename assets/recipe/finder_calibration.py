@@ -36,7 +36,7 @@ def fit_digits(found: list[Match], recognizer: Recognizer) -> Models:
     pairs = [
         (segment, mark)
         for segment, (_, mark, _) in zip(segments, found, strict=True)
-        if segment.presence >= 0.5 and segment.kind in LETTERLIKE
+        if segment.is_taken and segment.kind in LETTERLIKE
     ]
     read, marks = [segment for segment, _ in pairs], [mark for _, mark in pairs]
     predictions = recognizer.predict_inks([segment.ink for segment in read])

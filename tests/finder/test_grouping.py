@@ -49,12 +49,12 @@ def test_a_faint_peak_inside_a_mark_takes_no_ink_but_is_a_doubt():
 def test_a_dash_is_a_minus_unless_it_comes_from_further_left():
     fine, coarse, contrast = perfect_maps([(15, 17, 30, 38)], Kind.MINUS)
     (dash,) = group(fine, coarse, contrast)
-    assert (dash.kind, dash.evidence.is_tail) == (Kind.MINUS, False)
+    assert (dash.kind, dash.evidence.is_rule) == (Kind.MINUS, False)
     walled = fine.copy()
     walled[maps.RULE, :, 29] = 9
-    assert group(walled, coarse, contrast)[0].evidence.is_tail
+    assert group(walled, coarse, contrast)[0].evidence.is_rule
     contrast[15:17, :30] = 0.8
-    assert group(fine, coarse, contrast)[0].evidence.is_tail
+    assert group(fine, coarse, contrast)[0].evidence.is_rule
 
 
 def test_paper_alone_has_no_marks():

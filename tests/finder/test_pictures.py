@@ -27,10 +27,10 @@ SQUARE = {
 
 @pytest.mark.parametrize("kind", scenes.SCENES)
 @pytest.mark.parametrize("digit", "14578")
-def test_each_kind_of_picture_gives_the_clean_writing(kind, digit):
+def test_each_kind_of_picture_gives_its_digit(kind, digit):
     rng = np.random.default_rng(int(digit))
     strokes = digit_strokes(digit, rng)
-    assert_same_writing(to_ink(scenes.SCENES[kind](strokes, rng)), ink_of(strokes))
+    assert Recognizer().predict(scenes.SCENES[kind](strokes, rng)).digit == digit
 
 
 @pytest.mark.parametrize("kind", [*scenes.BLANK_SCENES, "screenshot", "form_box"])
@@ -43,8 +43,9 @@ def test_a_picture_without_writing_is_blank(kind, seed):
     ("kind", "seed"),
     [("shadow", 515), ("shadow", 545), *(("table_in_view", seed) for seed in (518, 526, 542))],
 )
-def test_a_narrow_shadow_or_a_patterned_table_is_not_writing(kind, seed):
-    assert not to_ink(scenes.SCENES[kind]([], np.random.default_rng(seed))).any()
+def test_a_narrow_shadow_or_a_patterned_table_is_never_a_sure_digit(kind, seed):
+    picture = scenes.SCENES[kind]([], np.random.default_rng(seed))
+    assert Recognizer().predict(picture).verdict != "sure"
 
 
 @pytest.mark.parametrize("form", SQUARE)

@@ -48,8 +48,13 @@ def test_any_error_in_preparing_or_reading_is_that_pages_own(names, error):
 
 def test_an_error_in_a_shared_search_is_traced_to_its_picture(names, monkeypatch):
     recognizer = Recognizer()
-    predict, check = recognizer.predict_inks, failing_on_odd(lambda ink: ink, IndexError())
-    monkeypatch.setattr(recognizer, "predict_inks", lambda inks: predict(list(map(check, inks))))
+    predict, check = recognizer.predict_many, failing_on_odd(lambda ink: ink, IndexError())
+
+    def checked(writing):
+        check(np.empty(writing.size[::-1]))
+        return writing
+
+    monkeypatch.setattr(recognizer, "predict_many", lambda pages: predict(map(checked, pages)))
     results = predict_files(recognizer, names)
     assert "".join(result.answer.digit if result.answer else "-" for result in results) == "71-0-7"
 

@@ -144,7 +144,7 @@ def test_what_is_no_digit_is_refused_with_its_neighbours_shown():
 
 @pytest.mark.parametrize("metric", METRICS)
 def test_one_vote_out_of_one_for_a_scribble_is_not_certainty(metric):
-    answers = Recognizer(1, metric).predict_inks(map(scribble, range(6)))
+    answers = Recognizer(1, metric).predict_inks(list(map(scribble, range(6))))
     assert all(each.votes[each.digit] == 1 for each in answers)
     assert all(each.verdict != "sure" for each in answers)
 

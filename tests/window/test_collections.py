@@ -142,5 +142,5 @@ def test_each_label_has_its_place_on_the_map_and_among_the_exemplars(shapes, sta
     for page in (EXEMPLARS, MAP):
         shapes.pages.turn_to(page)
         settle(shapes)
-    assert set(shapes.pages.widgets[MAP].map.projection.centres()) == expected
+    assert set(shapes.pages.widgets[MAP].map.projection.plot().colours) == expected
     assert {each.label for each in shapes.pages.widgets[EXEMPLARS].portraits.portraits} == expected

@@ -39,7 +39,7 @@ def find_in_ink(ink: Ink) -> list[Segment]:
     margin = round(_MARGIN * max(height, min(width / 3, 100))) + 1
     crop = np.pad(ink[top : top + height, left : left + width], margin)
     candidates = Survey(255 - crop).segments()
-    found = [each for each in candidates if each.presence >= 0.5]
+    found = [each for each in candidates if each.is_taken]
     if not found or is_one_piece(crop):
         segments = [_alone(crop, candidates)]
     else:

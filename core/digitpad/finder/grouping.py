@@ -11,6 +11,7 @@ from digitpad.arrays import Array, Ink
 from digitpad.finder import maps
 from digitpad.finder.maps import sigmoid, softmax
 from digitpad.finder.segment import Evidence, Segment
+from digitpad.ink.samples import is_box
 from digitpad.ink.strokes import Box
 
 _INKED = -1.7  # a logit: ink of 15% and more
@@ -66,12 +67,15 @@ def group(fine: Array, coarse: Array, contrast: Array) -> list[Segment]:
         x, y, size, solidity, depth, printed, spread = means[-7:, n].tolist()
         left, top, pixels = _painted(places[own], ink[:, own])
         box = left, top, left + pixels.shape[1], top + pixels.shape[0]
-        is_tail = kinds.argmax() == maps.Kind.MINUS and (
+        is_rule = kinds.argmax() == maps.Kind.MINUS and (
             _runs_on(contrast, box, y, size, depth) or _leaves_wall(fine[maps.RULE], box, y, size)
+        )
+        is_rule |= (
+            kinds[maps.Kind.DIGIT] < 0.99 and min(pixels.shape) > 0.7 * size and is_box(pixels)
         )
         peak, mass, rival = _peak_shape(heat, is_peak, peaks[marks[n]], size)
         area = float(areas[n]) / size**2
-        evidence = Evidence(peak, mass, solidity, area, spread, rival, depth, printed, is_tail)
+        evidence = Evidence(peak, mass, solidity, area, spread, rival, depth, printed, is_rule)
         segments.append(Segment(box, (x, y), size, pixels, kinds, digits, evidence))
     return segments
 

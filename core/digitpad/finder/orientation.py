@@ -51,7 +51,7 @@ def shows_through(grey: Array, segments: Sequence[Segment]) -> bool:
 
 
 def _digit_like(segments: Sequence[Segment]) -> list[Segment]:
-    return [each for each in segments if each.presence >= 0.5 and each.kind in LETTERLIKE]
+    return [each for each in segments if each.is_taken and each.kind in LETTERLIKE]
 
 
 def _legibility(marks: Sequence[Segment]) -> Array:

@@ -13,7 +13,7 @@ from digitpad.finder.segment import Evidence, Segment
 FAINTEST_INK = 0.025
 """The least contrast of any writing. The paper's own texture has as much."""
 
-_TAIL = 0.2  # too unlikely to be read, but likely enough for a flag
+_RULE = 0.2  # too unlikely to be read, but likely enough for a flag
 _SHOW_THROUGH = 0.16  # of the contrast of the page's boldest writing
 
 
@@ -42,7 +42,7 @@ def with_presence(segments: Sequence[Segment]) -> list[Segment]:
     if not segments:
         return []
     chances = chance(presence_evidence(segments), "finder", "present")
-    chances = (chances * [_TAIL if each.evidence.is_tail else 1 for each in segments]).tolist()
+    chances = (chances * [_RULE if each.evidence.is_rule else 1 for each in segments]).tolist()
     return [replace(each, presence=p) for each, p in zip(segments, chances, strict=True)]
 
 

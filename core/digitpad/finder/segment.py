@@ -17,6 +17,7 @@ LETTERLIKE = (Kind.DIGIT, Kind.OTHER)
 
 
 _SLASH_PRIOR = 0.4  # real pages have fewer slashes than the generated ones
+_DARK, _FAINTEST_POINT = 0.25, 0.04
 _MILD_TILT = 0.08  # radians
 
 
@@ -39,8 +40,8 @@ class Evidence(NamedTuple):
     """How much of the paper's light its ink takes, 0 to 1."""
     printed: float = 0.0
     """The chance that it lies in a printed word."""
-    is_tail: bool = False
-    """Whether it is a dash that comes from further left, and so is seldom a minus sign."""
+    is_rule: bool = False
+    """Whether it is a box, or a dash that comes from further left. Such ink is seldom a mark."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +73,13 @@ class Segment:
             self.letterlike
         )
         return Kind(int(chances.argmax()))
+
+    @property
+    def is_taken(self) -> bool:
+        """Whether it is read. A dark point is, on less evidence: small ones are easily missed."""
+        is_point = self.kind in (Kind.POINT, Kind.COMMA) and self.evidence.contrast > _DARK
+        is_dot = is_point and self.box[3] - self.box[1] < 0.2 * self.size
+        return self.presence >= (_FAINTEST_POINT if is_dot else 0.5)
 
     @property
     def letterlike(self) -> float:

@@ -27,6 +27,7 @@ SMALLEST_DIGIT = 6.0
 _FIRST_SIDE = 56  # the first view's height; a digit that fills it can still be measured
 _NOTICED = 0.42  # at this scale 12-pixel digits are 5 high, which is enough to be noticed
 _SURVEY_PIXELS = 450_000
+_LONGEST = 8000  # pixels, so that a sliver of a picture takes few tiles
 _SURVEY_STEP = 4.5
 _TILE = 1024  # a view's longest side, which bounds the memory that the network needs
 _MOST_PIXELS = 40_000_000  # in all views together; a page of 10,000 digits takes 12 million
@@ -134,8 +135,12 @@ def _disputed(segment: Segment) -> Segment:
 def _survey_scales(height: int, width: int) -> list[float]:
     side = min(height, 1.5 * width)
     first = 1.0 if 0.75 * _FIRST_SIDE <= side <= 64 else min(_FIRST_SIDE / side, 5.0)
-    first = min(first, math.sqrt(4 * _SURVEY_PIXELS / (height * width)))
-    last = min(_NOTICED, math.sqrt(_SURVEY_PIXELS / (height * width)))
+    first = min(
+        first, math.sqrt(4 * _SURVEY_PIXELS / (height * width)), _LONGEST / max(height, width)
+    )
+    last = min(
+        _NOTICED, _LONGEST / max(height, width), math.sqrt(_SURVEY_PIXELS / (height * width))
+    )
     if last < 1.15 * first:
         return [first]
     steps = math.ceil(math.log(last / first, _SURVEY_STEP))

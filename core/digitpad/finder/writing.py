@@ -42,7 +42,7 @@ class Writing:
 
     @property
     def marks(self) -> list[Segment]:
-        return [each for each in self.segments if each.presence >= 0.5]
+        return [each for each in self.segments if each.is_taken]
 
     def placed(self, x: float, y: float, scale: float, size: tuple[int, int]) -> "Writing":
         """The same writing, enlarged and moved onto a picture of that size."""

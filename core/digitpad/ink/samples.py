@@ -63,22 +63,32 @@ def lone_ink(grey: Array) -> Ink | None:
     low, high = map(int, cv2.minMaxLoc(grey)[:2])
     # Paper is the commoner tone, unless a bold digit is cropped so tightly that it fills all.
     tones = (high, low) if 2 * cv2.mean(grey)[0] > low + high else (low, high)
-    for paper, most_of_border in zip(tones, (1.0, 0.7), strict=True):
-        ink = _on_even_paper(grey, paper, reach=7, most=0.92)
-        if ink is not None and is_one_piece(ink):
-            border = np.concatenate([ink[0], ink[-1], ink[:, 0], ink[:, -1]]) >= INK_EDGE
-            return ink if border.mean() <= most_of_border and _may_be_digit(ink) else None
+    is_tall, is_sliver = (grey.shape[1] < share * len(grey) for share in (0.8, 0.2))
+    for paper in tones:
+        ink = _on_even_paper(grey, paper, reach=7, most=1.0 if is_sliver else 0.92)
+        if ink is None or not is_one_piece(ink):
+            continue
+        # Only a square digit or a bare line, cropped tightly, runs all round the border.
+        border = np.concatenate([ink[0], ink[-1], ink[:, 0], ink[:, -1]]) >= INK_EDGE
+        if border.mean() < 0.7 or (is_tall and ink.mean() < (255 if is_sliver else 180)):
+            return ink if _may_be_digit(ink) else None
     return None
 
 
+def is_box(ink: Ink) -> bool:
+    """Whether cropped ink is thin, about square, and all on its sides: a box, or part of one."""
+    height, width = ink.shape
+    rim = 0.11 * max(height, width)
+    inside = ink[round(rim) : height - round(rim), round(rim) : width - round(rim)]
+    return 0.78 < width / height < 1.4 and int(inside.sum()) < 0.02 * int(ink.sum())
+
+
 def _may_be_digit(ink: Ink) -> bool:
-    """Not a speck, a box, a corner of one, or a rule across the picture."""
+    """Not a speck, a box, or a rule across the picture."""
     left, top, width, height = cv2.boundingRect(ink)
-    inked = ink[top : top + height, left : left + width] >= INK_EDGE
-    across, down = ((inked.mean(axis) > 0.9).mean() for axis in (1, 0))
-    is_box = 0 < across < 0.3 and 0 < down < 0.3 and width > 0.8 * height
     is_rule = height == len(ink) > 8 * width and ink.shape[1] > 0.5 * height
-    return not (is_box or is_rule or height < max(8, 0.01 * len(ink)))
+    is_speck = height < max(8, 0.01 * len(ink))
+    return not (is_rule or is_speck or is_box(ink[top : top + height, left : left + width]))
 
 
 def is_one_piece(ink: Ink) -> bool:

@@ -12,7 +12,7 @@ from digitpad.finder.segment import Segment
 from digitpad.numbers.reading import UNKNOWN
 from digitpad.prediction import Prediction
 
-SURE_FROM = 0.95
+SURE_FROM = 0.97
 """The confidence from which a number goes unflagged."""
 
 SIGNS = {Kind.POINT: ".", Kind.COMMA: ",", Kind.MINUS: "-", Kind.SLASH: "/", Kind.COLON: ":"}

@@ -94,7 +94,7 @@ def to_number(
 def _is_stray(sign: Segment, first_digit: Segment) -> bool:
     """Before the first digit, only a point at its foot can mean anything."""
     is_low = sign.centre[1] > first_digit.centre[1] + 0.2 * first_digit.size
-    return sign.kind == Kind.COLON or (sign.kind in _DOTS and not is_low)
+    return sign.kind == Kind.COLON or (sign.kind in _DOTS and not (is_low and sign.presence > 0.08))
 
 
 def surest(readings: Sequence[tuple[str, float]]) -> tuple[int, float]:

@@ -68,11 +68,11 @@ class _PageReader:
         self, segments: Sequence[Segment], boxed: bool = False
     ) -> tuple[list[list[Number]], bool]:
         """The numbers among these candidates, and whether a digit apart from them may be missed."""
-        marks = [each for each in segments if each.presence >= 0.5]
+        marks = [each for each in segments if each.is_taken]
         lines = [split_numbers(line, boxed) for line in find_lines(marks)]
         beside: dict[Segment, list[Segment]] = defaultdict(list)
         centres, none_missed = np.array([each.centre for each in marks]), 1.0
-        for faint in (each for each in segments if each.presence < 0.5):
+        for faint in (each for each in segments if not each.is_taken):
             near = marks[np.linalg.norm(centres - faint.centre, axis=1).argmin()] if marks else None
             if near and apart(near, faint, near.tilt) < _BESIDE:
                 beside[near].append(faint)
@@ -113,8 +113,8 @@ class _PageReader:
                     for s in look.segments
                     if left <= s.centre[0] <= right and top <= s.centre[1] <= bottom
                 ]
-                if marks := [each for each in there if each.presence >= 0.5]:
-                    rest = [each for each in there if each.presence < 0.5]
+                if marks := [each for each in there if each.is_taken]:
+                    rest = [each for each in there if not each.is_taken]
                     votes = ask(marks, self._predict)
                     yield from filter(
                         None, [to_number(in_order(marks), votes, rest, self._writing.size)]
@@ -122,7 +122,7 @@ class _PageReader:
 
     def _grid(self, grid: Grid, cells: dict[tuple[int, int], list[Segment]]) -> list[_Block]:
         rows, columns = grid.shape
-        marks = {place: [s for s in found if s.presence >= 0.5] for place, found in cells.items()}
+        marks = {place: [s for s in found if s.is_taken] for place, found in cells.items()}
         if not any(marks.values()):
             self._missed |= self._lines([s for found in cells.values() for s in found])[1]
             return []
@@ -134,7 +134,7 @@ class _PageReader:
                 for _, found in sorted(marks.items())
                 for s in sorted(found, key=lambda s: s.centre)
             ]
-            faint = [s for found in cells.values() for s in found if s.presence < 0.5]
+            faint = [s for found in cells.values() for s in found if not s.is_taken]
             number = self._number(run, faint) if run else None
             self._missed |= not number and math.prod(1 - s.presence for s in faint) < SURE_FROM
             return [_Block([[number]], _middle(number.box))] if number else []

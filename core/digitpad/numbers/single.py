@@ -31,9 +31,7 @@ def _looks_at_main_mark(writing: Writing) -> list[Segment]:
     main = main_mark(writing) if writing.ink is None else None
     if main is None:
         return [whole(to_ink(writing))]
-    others = (
-        each for look in writing.second_looks for each in look.segments if each.presence >= 0.5
-    )
+    others = (each for look in writing.second_looks for each in look.segments if each.is_taken)
     return [
         main,
         *(each for each in others if math.dist(each.centre, main.centre) < 0.25 * main.size),
@@ -71,7 +69,7 @@ def holds_several(writing: Writing) -> bool:
     if len(digits) != 1:
         return len(digits) > 1
     signs = (each for each in marks if each.kind in (Kind.MINUS, Kind.POINT, Kind.COMMA))
-    return any(sign.centre[0] < digits[0].box[0] for sign in signs)
+    return any(sign.centre[0] < digits[0].box[0] and sign.presence > 0.5 for sign in signs)
 
 
 def as_one_symbol(writing: Writing, predict: Predict) -> Writing:
