@@ -40,7 +40,7 @@ def find_in_ink(ink: Ink) -> list[Segment]:
     crop = np.pad(ink[top : top + height, left : left + width], margin)
     candidates = Survey(255 - crop).segments()
     found = [each for each in candidates if each.is_taken]
-    if not found or is_one_piece(crop):
+    if not found or (is_one_piece(crop) and sum(each.kind == Kind.DIGIT for each in found) < 2):
         segments = [_alone(crop, candidates)]
     else:
         segments = _shared_out(crop, with_tilt(found))

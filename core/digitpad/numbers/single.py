@@ -8,6 +8,7 @@ from digitpad.finder.drawn import whole
 from digitpad.finder.maps import Kind
 from digitpad.finder.segment import LETTERLIKE, Segment
 from digitpad.finder.writing import Writing, main_mark, to_ink
+from digitpad.ink.samples import is_one_piece
 from digitpad.numbers.doubt import SURE_FROM, digit_confidences, is_built_in
 from digitpad.numbers.marks import Predict, surest
 from digitpad.prediction import Prediction, Verdict
@@ -75,7 +76,7 @@ def holds_several(writing: Writing) -> bool:
 def as_one_symbol(writing: Writing, predict: Predict) -> Writing:
     """A drawing of several parts, such as = or i, is one mark if it is no number.
 
-    It is also one if it matches a taught sample more closely than its parts match anything.
+    It is also one if it is one joined, sure digit, or matches a taught sample more closely than its parts match anything.
     """
     parts = writing.marks
     if writing.ink is None or not 1 < len(parts) <= _MOST_PARTS:
@@ -90,6 +91,8 @@ def as_one_symbol(writing: Writing, predict: Predict) -> Writing:
     ):
         return replace(writing, segments=(symbol,))
     together, *apart = predict([symbol, *(each for each in parts if each.kind in LETTERLIKE)])
+    if together.verdict is Verdict.SURE and is_one_piece(writing.ink):
+        return replace(writing, segments=(symbol,))
     distances = [each.neighbours[0].distance for each in (together, *apart) if each.neighbours]
     is_known = not is_built_in(together) and together.verdict is not Verdict.NOT_A_DIGIT
     is_closer = len(apart) < 2 or distances[0] < max(distances[1:])
