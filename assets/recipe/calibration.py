@@ -7,7 +7,7 @@ from numpy.random import Generator
 from sklearn.linear_model import LogisticRegression
 
 from digitpad import KNN
-from digitpad.arrays import Array
+from digitpad.arrays import Array, Ink
 from digitpad.datasets.dataset import Dataset
 from digitpad.features.embedding import embed
 from digitpad.features.metrics import METRICS
@@ -41,7 +41,7 @@ def fit_metrics(exemplars: Dataset, unseen: Corpus, rng: Generator) -> dict[str,
     mix = (
         (samples.warped, 2500),
         (samples.strokes, 3500),
-        (samples.symbol, 2000),
+        (_common_symbol, 2000),
         (samples.nothing, 700),
     )
     drawn = [samples.draw(source, count, unseen, rng) for source, count in mix]
@@ -54,6 +54,11 @@ def fit_metrics(exemplars: Dataset, unseen: Corpus, rng: Generator) -> dict[str,
         )
         for settings in _calibrated_settings()
     }
+
+
+def _common_symbol(corpus: Corpus, rng: Generator) -> tuple[Ink, int]:
+    """A Latin letter or a sign. Some glyphs of other scripts are the very image of a digit."""
+    return samples.symbol(corpus, rng, symbols.some_symbol(corpus, rng, named=1))
 
 
 def fit_few_shot(corpus: Corpus, rng: Generator) -> Models:

@@ -125,3 +125,10 @@ def test_a_line_to_write_on_is_removed():
     image = Image.fromarray(255 - ink)
     ImageDraw.Draw(image).line((20, 112, image.width - 20, 114), 0, 4)
     assert Recognizer().read(image).text == "25"
+
+
+@pytest.mark.parametrize("box", [(0, 13, 27, 15), (1, 8, 26, 20)], ids=["dash", "blot"])
+def test_a_sample_that_the_finder_does_not_know_is_not_blank(box):
+    image = Image.new("L", (28, 28), 255)
+    ImageDraw.Draw(image).rounded_rectangle(box, 6, 0)
+    assert Recognizer().predict(image).verdict == "not a digit"

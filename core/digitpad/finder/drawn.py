@@ -89,7 +89,9 @@ def _shared_out(ink: Ink, found: list[Segment]) -> list[Segment]:
         own = ink[window] * ((distances <= nearest[window]) & claimed[pieces[window]])
         if own.any():
             x, y = window[1].start, window[0].start
-            segments.append(whole(own, segment.placed(-x, -y)).placed(x, y))
+            # There is no dirt here, so a sign is surely there, and only its kind is in doubt.
+            known = segment if segment.kind in LETTERLIKE else replace(segment, presence=1.0)
+            segments.append(whole(own, known.placed(-x, -y)).placed(x, y))
     for piece in np.flatnonzero(~claimed[1:])[:20] + 1:
         stray = whole(ink * (pieces == piece))
         is_dot = stray.size < 0.25 * size

@@ -17,7 +17,7 @@ from digitpad.finder.survey import Survey
 from digitpad.ink.decode import reduction
 from digitpad.ink.grey import to_grey
 from digitpad.ink.raster import rasterise
-from digitpad.ink.samples import is_one_piece, lone_ink, sample_or_image
+from digitpad.ink.samples import is_one_piece, lone_ink, sample_ink, sample_or_image
 from digitpad.ink.sources import Source, to_pixels
 from digitpad.ink.strokes import Box, Drawing
 from digitpad.tables import Grid, find_grids
@@ -95,7 +95,7 @@ def find_one(source: "Source | Writing") -> Writing:
         return known
     opened = _opened(source)
     if not isinstance(opened, np.ndarray):
-        return _on_paper(*opened, None, with_grids=False)
+        return _one_on_paper(*opened)
     if is_one_piece(opened):
         return Writing(opened.shape[::-1], (whole(opened),) if opened.any() else (), ink=opened)
     return _in_ink(opened)
@@ -129,7 +129,7 @@ def to_ink(source: "Source | Writing") -> Ink:
     if not (writing := _known(source)):
         if isinstance(opened := _opened(source), np.ndarray):
             return opened
-        writing = _on_paper(*opened, None, with_grids=False)
+        writing = _one_on_paper(*opened)
     if writing.ink is not None:
         return writing.ink
     main = main_mark(writing)
@@ -168,6 +168,14 @@ def _quarters(turn: int | None) -> int:
     if (turn or 0) % 90:
         raise InputError(f"a picture turns by 0, 90, 180 or 270 degrees, not {turn}")
     return (turn or 0) // 90 % 4
+
+
+def _one_on_paper(grey: Array, scale: float) -> Writing:
+    """A data set's sample is never blank because the finder does not know its kind of mark."""
+    writing = _on_paper(grey, scale, None, with_grids=False)
+    if main_mark(writing) is None and (ink := sample_ink(grey)) is not None:
+        return Writing((ink.shape[1], ink.shape[0]), (whole(ink),), ink=ink)
+    return writing
 
 
 def _on_paper(grey: Array, scale: float, turn: int | None, with_grids: bool) -> Writing:

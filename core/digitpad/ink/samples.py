@@ -75,6 +75,14 @@ def lone_ink(grey: Array) -> Ink | None:
     return None
 
 
+def sample_ink(grey: Array) -> Ink | None:
+    """All the ink of a small picture on even paper, unless that is a box or a rule across it."""
+    if max(grey.shape) > 2 * _SMALL:
+        return None
+    ink = _on_even_paper(grey, int(grey[0, 0]), reach=3, most=0.92)
+    return ink if ink is not None and _may_be_digit(ink) else None
+
+
 def is_box(ink: Ink) -> bool:
     """Whether cropped ink is thin, about square, and all on its sides: a box, or part of one."""
     height, width = ink.shape
@@ -87,7 +95,7 @@ def _may_be_digit(ink: Ink) -> bool:
     """Not a speck, a box, or a rule across the picture."""
     left, top, width, height = cv2.boundingRect(ink)
     is_rule = height == len(ink) > 8 * width and ink.shape[1] > 0.5 * height
-    is_speck = height < max(8, 0.01 * len(ink))
+    is_speck = max(width, height) < max(8, 0.01 * len(ink))
     return not (is_rule or is_speck or is_box(ink[top : top + height, left : left + width]))
 
 
