@@ -92,11 +92,14 @@ def is_box(ink: Ink) -> bool:
 
 
 def _may_be_digit(ink: Ink) -> bool:
-    """Not a speck, a box, or a rule across the picture."""
+    """Not a speck, a box, a rule across the picture, or two such rules that meet."""
     left, top, width, height = cv2.boundingRect(ink)
+    if max(width, height) < max(8, 0.01 * len(ink)):
+        return False
     is_rule = height == len(ink) > 8 * width and ink.shape[1] > 0.5 * height
-    is_speck = max(width, height) < max(8, 0.01 * len(ink))
-    return not (is_rule or is_speck or is_box(ink[top : top + height, left : left + width]))
+    hull = cv2.contourArea(cv2.convexHull(cv2.findNonZero(ink)))
+    is_letter = hull < 0.7 * width * height and height < 0.85 * len(ink)
+    return not is_rule and (is_letter or not is_box(ink[top : top + height, left : left + width]))
 
 
 def is_one_piece(ink: Ink) -> bool:

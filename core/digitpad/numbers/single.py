@@ -76,7 +76,8 @@ def holds_several(writing: Writing) -> bool:
 def as_one_symbol(writing: Writing, predict: Predict) -> Writing:
     """A drawing of several parts, such as = or i, is one mark if it is no number.
 
-    It is also one if it is one joined, sure digit, or matches a taught sample more closely than its parts match anything.
+    It is also one if it is one joined, sure digit, or matches a taught sample more closely than
+    its parts match anything.
     """
     parts = writing.marks
     if writing.ink is None or not 1 < len(parts) <= _MOST_PARTS:
