@@ -11,7 +11,7 @@ from digitpad.prediction import Neighbour
 from digitpad.progress import Progress, silent
 from digitpad.recognition.confidence import EVIDENCE
 from digitpad.recognition.feature_index import FeatureIndex, with_vectors
-from digitpad.recognition.settings import TAUGHT_SCALE, UNSUPPORTED_SCALE
+from digitpad.recognition.settings import NEW_LABEL_SCALE, TAUGHT_SCALE, UNSUPPORTED_SCALE
 from digitpad.search.neighbours import Neighbours
 
 
@@ -68,7 +68,8 @@ class PersonalIndex:
             own = self._taught.search(queries, k)
             codes, nearby = self._recoded(own), self._recoded(found.first(EVIDENCE))
             supported = (codes[:, :, None] == nearby[:, None, :]).any(axis=2)
-            scales = np.where(supported, TAUGHT_SCALE, UNSUPPORTED_SCALE)
+            alone = np.where(self.is_own(self._classes), NEW_LABEL_SCALE, UNSUPPORTED_SCALE)
+            scales = np.where(supported, TAUGHT_SCALE, alone[codes])
             own_columns = [own.distances * scales, own.rows + len(self.base), codes, scales]
             # In front, so that the stable sort puts a taught sample first among equals.
             columns = [np.hstack(pair) for pair in zip(own_columns, columns, strict=True)]

@@ -15,6 +15,9 @@ MAX_SMOOTHING = 3.0
 TAUGHT_SCALE = 0.6
 """Distances to taught samples are multiplied by this: the user's hand is the likeliest one."""
 
+NEW_LABEL_SCALE = 0.75
+"""The same for a label that only the user has, whose few samples compete with thousands."""
+
 UNSUPPORTED_SCALE = 0.9
 """The same where no exemplar near the drawing has the taught label, so a slip reaches less far."""
 
