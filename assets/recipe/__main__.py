@@ -24,8 +24,8 @@ from recipe.networks import export
 from recipe.training import Stream, train
 
 SEED = 2027
-FINDER_STEPS = 16_000
-EMBEDDING_STEPS = 16_000
+FINDER_STEPS = 14_000
+EMBEDDING_STEPS = 10_000
 
 ROOT = Path(__file__).parents[2]
 _WORKERS = (
