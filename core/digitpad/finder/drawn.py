@@ -19,6 +19,7 @@ from digitpad.ink.samples import is_one_piece
 
 _MARGIN = 0.22  # of the ink's height
 _NEAR = 0.15  # digit heights within which a stray piece belongs to a mark
+_WIDEST = 1.5  # times its height, for a mark beside others
 _CONTEXT = 0.7  # digit heights within which new ink may change how a mark reads
 
 
@@ -48,22 +49,42 @@ def find_in_ink(ink: Ink) -> list[Segment]:
 
 
 def find_again(ink: Ink, earlier_ink: Ink, earlier: Sequence[Segment]) -> list[Segment]:
-    """Keep up with the pen: marks far from where the ink has changed stay as they were."""
-    left, top, width, height = cv2.boundingRect(cv2.absdiff(ink, earlier_ink))
-    if not width:
+    """Keep up with the pen: marks away from where the ink has changed stay as they were.
+
+    While the pen is at work on one narrow mark, the network is not asked at all.
+    """
+    changed = cv2.boundingRect(cv2.absdiff(ink, earlier_ink))
+    if not changed[2]:
         return list(earlier)
+    kept, rest = _set_aside(ink, earlier, changed, context=0)
+    mark = whole(rest)
+    height, width = mark.ink.shape
+    is_small = height < 0.3 * max((each.size for each in kept), default=0)
+    if width and not is_small and (not kept or width < _WIDEST * height) and _is_unbroken(mark.ink):
+        kinds = np.eye(len(Kind))[[Kind.DIGIT, Kind.OTHER]].T @ (0.6, 0.4)
+        return [*kept, replace(mark, kinds=kinds)]
+    kept, rest = _set_aside(ink, earlier, changed, _CONTEXT)
+    return kept + find_in_ink(rest)
+
+
+def _is_unbroken(ink: Ink) -> bool:
+    return bool(ink.max(axis=0).all())
+
+
+def _set_aside(
+    ink: Ink, earlier: Sequence[Segment], changed: Sequence[int], context: float
+) -> tuple[list[Segment], Ink]:
+    """The marks that are over `context` digit heights from a rectangle, and the other ink."""
+    left, top, width, height = changed
     rest, kept = ink.copy(), []
     for segment in earlier:
         x0, y0, x1, y1 = map(round, segment.box)
-        reach = _CONTEXT * segment.size
-        apart = (
-            max(left - x1, x0 - left - width) > reach
-            or max(top - y1, y0 - top - height) > reach / 2
-        )
-        if apart and segment.ink.shape == (y1 - y0, x1 - x0):
+        beside = max(left - x1, x0 - left - width) > context * segment.size
+        above_or_below = max(top - y1, y0 - top - height) > _CONTEXT / 2 * segment.size
+        if (beside or above_or_below) and segment.ink.shape == (y1 - y0, x1 - x0):
             kept.append(segment)
             rest[y0:y1, x0:x1][segment.ink > 0] = 0
-    return kept + find_in_ink(rest)
+    return kept, rest
 
 
 def _alone(ink: Ink, candidates: Sequence[Segment]) -> Segment:
