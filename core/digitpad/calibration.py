@@ -17,7 +17,11 @@ def coefficients() -> dict[str, dict[str, list[float]]]:
 
 def chance(columns: Array, subject: str, question: str) -> Array:
     """A chance for each row of evidence."""
-    chances: Array = 0.5 + 0.5 * np.tanh(columns @ coefficients()[subject][question] / 2)
+    return sigmoid(columns @ coefficients()[subject][question])
+
+
+def sigmoid(logits: Array) -> Array:
+    chances: Array = 0.5 + 0.5 * np.tanh(0.5 * logits)
     return chances
 
 

@@ -8,8 +8,9 @@ import cv2
 import numpy as np
 
 from digitpad.arrays import Array, Ink
+from digitpad.calibration import sigmoid
 from digitpad.finder import maps
-from digitpad.finder.maps import sigmoid, softmax
+from digitpad.finder.maps import softmax
 from digitpad.finder.segment import Evidence, Segment
 from digitpad.ink.samples import is_box
 from digitpad.ink.strokes import Box

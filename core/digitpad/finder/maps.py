@@ -91,11 +91,6 @@ def predict_maps(grey: Array, network: Network = SHIPPED) -> tuple[Array, Array,
     return fine[0, :, :rows, :columns], coarse[0, :, : -(-rows // 2), : -(-columns // 2)], contrast
 
 
-def sigmoid(logits: Array) -> Array:
-    chances: Array = 0.5 + 0.5 * np.tanh(0.5 * logits)
-    return chances
-
-
 def softmax(logits: Array) -> Array:
     """Along the first axis."""
     odds = np.exp(logits - logits.max(axis=0))
