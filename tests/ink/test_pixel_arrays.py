@@ -133,3 +133,11 @@ def test_any_picture_gives_ink_or_a_blank(blocks, zoom):
     ink = to_ink(pixels)
     assert (ink.ndim, ink.dtype) == (2, np.uint8)
     assert not ink.any() or pixels.min() < pixels.max()
+
+
+def test_a_small_sample_loses_its_specks_but_not_its_dot():
+    clean = np.pad(five(40), 8)
+    dirty, dotted = clean.copy(), clean.copy()
+    dirty[3:5, 3:5] = dirty[50:52, 48:50] = dotted[3:5, 27:29] = 255
+    np.testing.assert_array_equal(to_ink(dirty), to_ink(clean))
+    assert to_ink(dotted)[3:5, 27:29].all()

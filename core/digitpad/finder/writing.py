@@ -17,7 +17,7 @@ from digitpad.finder.survey import Survey
 from digitpad.ink.decode import reduction
 from digitpad.ink.grey import to_grey
 from digitpad.ink.raster import rasterise
-from digitpad.ink.samples import is_one_piece, lone_ink, sample_ink, sample_or_image
+from digitpad.ink.samples import despeckle, is_one_piece, lone_ink, sample_ink, sample_or_image
 from digitpad.ink.sources import Source, to_pixels
 from digitpad.ink.strokes import Box, Drawing
 from digitpad.tables import Grid, find_grids
@@ -128,10 +128,10 @@ def to_ink(source: "Source | Writing") -> Ink:
     """The ink of the one digit in a source; all zeros if it is blank."""
     if not (writing := _known(source)):
         if isinstance(opened := _opened(source), np.ndarray):
-            return opened
+            return despeckle(opened)
         writing = _one_on_paper(*opened)
     if writing.ink is not None:
-        return writing.ink
+        return despeckle(writing.ink)
     main = main_mark(writing)
     return upright_ink(main) if main else np.zeros((1, 1), np.uint8)
 

@@ -13,6 +13,7 @@ _WIDEST_DIGIT = 1.15  # times its height
 _FAINTEST = 48
 _SOLID = 230
 _PALEST_LINE = 140
+_SPECK = 0.06  # of the largest piece's area
 
 
 def sample_or_image(pixels: Image.Image | Array) -> Ink | Image.Image:
@@ -81,6 +82,21 @@ def sample_ink(grey: Array) -> Ink | None:
         return None
     ink = _on_even_paper(grey, int(grey[0, 0]), reach=3, most=0.92)
     return ink if ink is not None and _may_be_digit(ink) else None
+
+
+def despeckle(ink: Ink) -> Ink:
+    """A small sample without the specks that would pull its frame aside. Dots, as of i, stay.
+
+    One that fits the bitmap, such as MNIST's, was cut out with care and is left as it is.
+    """
+    if not SIDE < max(ink.shape) <= _SMALL or not ink.any():
+        return ink
+    _, pieces, boxes, centres = cv2.connectedComponentsWithStats((ink > 0).view(np.uint8))
+    left, _, width, height, area = boxes[1 + boxes[1:, cv2.CC_STAT_AREA].argmax()]
+    specks = boxes[:, cv2.CC_STAT_AREA] < _SPECK * area
+    if specks.sum() <= 2:
+        specks &= np.abs(centres[:, 0] - left - width / 2) > max(width, height) / 4
+    return np.where(specks[pieces], 0, ink)
 
 
 def is_box(ink: Ink) -> bool:
