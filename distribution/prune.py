@@ -16,7 +16,9 @@ _QT_LIBRARY = re.compile(r"Qt(?:6(\w+)\.(?:dll|so)|(\w+)\.framework)")
 _QT_TOOLS = "assistant designer linguist lrelease lupdate qml* svgtoqml *.exe *.app *.lib"
 _QT_DATA = "doc glue include libexec metatypes qml resources scripts translations typesystems"
 _UNUSED = (
-    "**/tests **/*.pyi **/*.pyx **/*.pxd **/*.h **/*.a **/*.lib cv2/data/*.xml cv2/*ffmpeg*.dll "
+    # digitpad's own stubs stay, since lazy_loader reads them.
+    "PySide6/*.pyi cv2/**/*.pyi matplotlib/**/*.pyi numpy/**/*.pyi "
+    "**/tests **/*.pyx **/*.pxd **/*.h **/*.a **/*.lib cv2/data/*.xml cv2/*ffmpeg*.dll "
     "pyqtgraph/examples PySide6/opengl32sw.dll PySide6/*pyside6qml* "
     # fontTools' compiled modules are only faster twins of its Python ones.
     "fontTools/**/*.so fontTools/**/*.pyd fontTools/**/*.c matplotlib/mpl-data/sample_data"

@@ -53,6 +53,11 @@ class Prediction:
     runner_up_neighbour: Neighbour | None = field(default=None, repr=False)
     """The nearest exemplar of `runner_up`, which may lie beyond the k that vote."""
 
+    @property
+    def text(self) -> str:
+        """What to show: `digit`, `?` for no digit, and nothing for a blank."""
+        return "?" if self.verdict is Verdict.NOT_A_DIGIT else self.digit or ""
+
     def figure(self) -> Gallery:
         """The bitmap and its neighbours, as a notebook shows them. It has `save` for a slide."""
         shares = sorted(self.votes.items(), key=lambda vote: -vote[1])

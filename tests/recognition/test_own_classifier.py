@@ -5,7 +5,7 @@ import pytest
 from digitpad import InputError, Recognizer, open_dataset
 from digitpad.datasets.named import builtin
 from digitpad.features.metrics import METRICS
-from digitpad.recognition.borderline import PAIRS, blend, borderline
+from digitpad.recognition.borderline import PAIRS, blend, find_borderline
 from digitpad.recognition.exemplars import per_label
 from digitpad.recognition.practice import leave_one_out
 from digitpad.recognition.sweep import Sweep
@@ -73,6 +73,6 @@ def test_the_sweep_agrees_with_the_recognizer_for_each_k_and_metric():
 def test_a_hard_drawing_lies_between_its_two_digits(pair):
     recognizer = Recognizer()
     ends = tuple(recognizer.predict(blend(pair, share)).digit for share in (0, 1))
-    answer = recognizer.predict(borderline(pair, recognizer.predict_many))
+    answer = recognizer.predict(find_borderline(pair, recognizer.predict_many))
     assert ends == pair
     assert {answer.digit, answer.runner_up_neighbour.label} == set(pair)

@@ -12,7 +12,8 @@ from digitpad_app.cli.output import coloured, plain
 from digitpad_app.wording import percent, plural
 
 if TYPE_CHECKING:
-    from digitpad.numbers.reading import Number, Reading
+    from digitpad import Reading
+    from digitpad.numbers import Number
 
 T = TypeVar("T")
 

@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from digitpad import InputError
-from digitpad.store.collections import CollectionInfo
-from digitpad.store.samples import Store
+from digitpad.store import CollectionInfo, Store
 from digitpad_app.cli.options import Json, examples
 from digitpad_app.cli.output import (
     failing_as,
@@ -82,7 +81,7 @@ def open_(
     as_json: Json = False,
 ) -> None:
     """Make a new collection from a file."""
-    from digitpad.store.exchange import open_collection
+    from digitpad.store import open_collection
 
     with failing_as(path, as_json), progress_bar("Opening") as progress:
         store, done = open_collection(Store(), path, name, progress)

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from digitpad.datasets.named import BUILTIN
-from digitpad.features.metrics import METRICS, PLAIN_METRICS
-from digitpad.recognition.settings import Settings
+from digitpad.datasets import BUILTIN
+from digitpad.features import METRICS, PLAIN_METRICS
+from digitpad.recognition import Settings
 from digitpad_app.cli.options import (
     Json,
     K,
@@ -36,8 +36,7 @@ from digitpad_app.cli.output import (
 from digitpad_app.wording import plural
 
 if TYPE_CHECKING:
-    from digitpad.recognition.evaluation import Evaluation
-    from digitpad.recognition.trial import Trial
+    from digitpad.recognition import Evaluation, Trial
 
 _RAW_METRIC = "euclidean"
 _WIDEST_MATRIX = 26
@@ -87,8 +86,8 @@ def evaluate(
     """
     metric = metric or (_RAW_METRIC if raw else Settings.metric)
     settings = settings_of(k, metric, p, smoothing, vote, taught)
-    from digitpad.recognition import evaluation
-    from digitpad.recognition.trial import open_trial
+    from digitpad.recognition import evaluate as evaluate_trial
+    from digitpad.recognition import open_trial
 
     if raw and metric not in PLAIN_METRICS:
         raise typer.BadParameter(f"--raw works with {', '.join(PLAIN_METRICS)}, but not {metric}")
@@ -99,7 +98,7 @@ def evaluate(
             trial = open_trial(path, train, progress)
         _introduce(trial, as_json)
         with progress_bar("Evaluating") as progress:
-            result = evaluation.evaluate(trial, settings, raw=raw, progress=progress)
+            result = evaluate_trial(trial, settings, raw=raw, progress=progress)
     if per_file:
         _say_samples(trial, result, as_json)
     if as_json:
@@ -125,7 +124,7 @@ def _introduce(trial: "Trial", as_json: bool) -> None:
 
 
 def _say_samples(trial: "Trial", result: "Evaluation", as_json: bool) -> None:
-    from digitpad.recognition.scores import NO_ANSWER
+    from digitpad.recognition import NO_ANSWER
 
     columns = (trial.test.ids.tolist(), result.true.tolist(), result.predicted.tolist())
     for name, label, digit in zip(*columns, strict=True):

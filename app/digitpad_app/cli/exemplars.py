@@ -7,7 +7,7 @@ import typer
 
 from digitpad import InputError
 from digitpad.arrays import Ink
-from digitpad.store.export_formats import EXPORT_FORMATS
+from digitpad.store import EXPORT_FORMATS
 from digitpad_app.cli.options import (
     CollectionName,
     Files,
@@ -32,7 +32,7 @@ from digitpad_app.cli.output import (
 from digitpad_app.wording import plural
 
 if TYPE_CHECKING:
-    from digitpad.recognition.recognizer import Lesson
+    from digitpad.recognition import Lesson
 
 
 def register(app: typer.Typer) -> None:
@@ -74,10 +74,10 @@ def teach(
 ) -> None:
     """Keep images as exemplars of LABEL. They count from the next answer on."""
     from digitpad import Recognizer
-    from digitpad.finder.writing import to_ink
-    from digitpad.ink.suffixes import IMAGE_SUFFIXES
-    from digitpad.recognition.files import find_images, load_pages
-    from digitpad.store.samples import StoreError, checked_text
+    from digitpad.finder import to_ink
+    from digitpad.ink import IMAGE_SUFFIXES
+    from digitpad.recognition import find_images, load_pages
+    from digitpad.store import StoreError, checked_text
 
     if label.lower().endswith((*IMAGE_SUFFIXES, ".txt")):
         raise typer.BadParameter(f"the label comes first, as in: digitpad teach 7 {label}")
@@ -122,7 +122,7 @@ def _say_lesson(file: str, lesson: "Lesson", as_json: bool) -> None:
 
 def list_(collection: CollectionName = None, as_json: Json = False) -> None:
     """List the taught samples, oldest first."""
-    from digitpad.store.samples import Store
+    from digitpad.store import Store
 
     store = Store(collection=collection)
     with failing_as(str(store.path), as_json):
@@ -148,8 +148,7 @@ def export(
     as_json: Json = False,
 ) -> None:
     """Write the taught samples as a data set."""
-    from digitpad.store.exchange import export_samples
-    from digitpad.store.samples import Store
+    from digitpad.store import Store, export_samples
 
     chosen = format or ("npz" if Path(path).suffix.lower() == ".npz" else "txt")
     with failing_as(path, as_json):
@@ -170,8 +169,7 @@ def import_(
 ) -> None:
     """Teach every sample of a set that is not taught already."""
     from digitpad import Recognizer, open_dataset
-    from digitpad.store.exchange import import_samples
-    from digitpad.store.samples import Store
+    from digitpad.store import Store, import_samples
 
     with failing_as(path, as_json), progress_bar("Importing") as progress:
         dataset = open_dataset(path, progress)
@@ -198,7 +196,7 @@ def remove(
     as_json: Json = False,
 ) -> None:
     """Remove taught samples; none, if an id is unknown."""
-    from digitpad.store.samples import Store
+    from digitpad.store import Store
 
     store = Store(collection=collection)
     with failing_as(str(store.path), as_json):

@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from digitpad import InputError
-from digitpad.features.metrics import METRICS, PLAIN_METRICS
-from digitpad.lab.catalogue import EXPERIMENTS, Experiment, prepare, run
-from digitpad.lab.options import BITMAP, FEATURES, LARGEST_K, Options
-from digitpad.plots.figure import format_of
-from digitpad.recognition.settings import Settings
-from digitpad.search.vote import VOTES
+from digitpad.features import METRICS, PLAIN_METRICS
+from digitpad.lab import BITMAP, EXPERIMENTS, FEATURES, LARGEST_K, Experiment, Options, prepare, run
+from digitpad.plots import format_of
+from digitpad.recognition import Settings
+from digitpad.search import VOTES
 from digitpad_app.cli.options import (
     Force,
     Json,
@@ -39,7 +38,7 @@ from digitpad_app.cli.output import (
 )
 
 if TYPE_CHECKING:
-    from digitpad.lab.report import Report
+    from digitpad.lab import Report
 
 # The parameters that only some experiments take, by the entry in `Experiment.options` they need.
 _NEEDS = {"max_k": "ks", "folds": "folds", "split": "split", "keep": "keep", "out": "keep"}
@@ -190,7 +189,7 @@ def _carry_out(
     force: bool,
     as_json: bool,
 ) -> None:
-    from digitpad.store.spreadsheet import write_csv
+    from digitpad.store import write_csv
 
     # Asked before the long work, and not after it.
     overwrite = {
@@ -221,7 +220,7 @@ def _carry_out(
 
 
 def _claim(file: Path, overwrite: bool) -> bool:
-    from digitpad.store.saving import AlreadyExists
+    from digitpad.store import AlreadyExists
 
     if file.is_dir():
         raise InputError(f"{file}: is a folder; name a file")

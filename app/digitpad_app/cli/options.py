@@ -8,9 +8,9 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from digitpad import InputError
-from digitpad.features.metrics import METRICS
-from digitpad.recognition.settings import MAX_SMOOTHING, Settings
-from digitpad.search.vote import VOTES
+from digitpad.features import METRICS
+from digitpad.recognition import MAX_SMOOTHING, Settings
+from digitpad.search import VOTES
 
 T = TypeVar("T")
 
@@ -54,7 +54,7 @@ def settings_of(
 
 def with_consent(save: Callable[[bool], T], force: bool) -> T:
     """Call `save(overwrite)`; if the target exists, ask a person who is there, else refuse."""
-    from digitpad.store.saving import AlreadyExists
+    from digitpad.store import AlreadyExists
 
     try:
         return save(force)
@@ -68,7 +68,7 @@ def with_consent(save: Callable[[bool], T], force: bool) -> T:
 def expand_patterns(names: list[str]) -> list[str]:
     """Windows' shells leave `*` and `?` to the program. Brackets are plain letters there."""
     if sys.platform == "win32":
-        from digitpad.datasets.listing import natural_order
+        from digitpad.datasets import natural_order
 
         def matches(name: str) -> list[str]:
             found = glob.glob(name.replace("[", "[[]"), recursive=True)  # noqa: PTH207

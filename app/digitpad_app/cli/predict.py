@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Annotated, Generic, TypeVar
 import typer
 
 from digitpad import InputError, Prediction
-from digitpad.ink.strokes import Box
-from digitpad.recognition.settings import Settings
+from digitpad.ink import Box
+from digitpad.recognition import Settings
 from digitpad_app.cli import answers
 from digitpad_app.cli.answers import Wording
 from digitpad_app.cli.options import (
@@ -45,8 +45,8 @@ from digitpad_app.cli.output import (
 
 if TYPE_CHECKING:
     from digitpad import Reading, Recognizer
-    from digitpad.recognition.batch import Result
-    from digitpad.store.workbook import Cell
+    from digitpad.recognition import Result
+    from digitpad.store import Cell
 
 T = TypeVar("T")
 
@@ -92,7 +92,7 @@ def predict(
 ) -> None:
     """Read one digit from each image."""
     settings = settings_of(k, metric, p, smoothing, vote, taught)
-    from digitpad.recognition.batch import predict_files
+    from digitpad.recognition import predict_files
 
     def sentence(prediction: Prediction) -> str:
         tiles = show and prediction.neighbours and answers.drawn(prediction, settings.unit)
@@ -140,8 +140,8 @@ def read(
     if xlsx and csv and os.path.realpath(xlsx) == os.path.realpath(csv):
         raise typer.BadParameter("--csv and --xlsx cannot share a file")
     box = None if region is None else _region_of(region)
-    from digitpad.numbers.page import expected
-    from digitpad.recognition.batch import read_files
+    from digitpad.numbers import expected
+    from digitpad.recognition import read_files
 
     try:
         expected(expect)
@@ -156,7 +156,7 @@ def read(
 
 
 def _region_of(text: str) -> Box:
-    from digitpad.finder.writing import Writing, find_writing
+    from digitpad.finder import Writing, find_writing
 
     try:
         left, top, right, bottom = map(float, text.split(","))
@@ -171,9 +171,7 @@ def _region_of(text: str) -> Box:
 
 
 def _grid_rows(region: Box | None, result: "Result[Reading]") -> "Iterable[list[Cell]]":
-    from digitpad.sheets.edits import with_edits
-    from digitpad.sheets.export import grid_rows
-    from digitpad.sheets.sheet import sheet_of
+    from digitpad.sheets import grid_rows, sheet_of, with_edits
 
     sheet = result.answer and with_edits(sheet_of(result.answer, region), {})
     return grid_rows(result.file, result.page, sheet or str(result.error))
@@ -216,14 +214,14 @@ class _Batch(Generic[T]):
     ) -> "Callable[[list[Cell]], None] | None":
         if self.xlsx is None:
             return None
-        from digitpad.sheets.export import GRID_HEADER
-        from digitpad.store.workbook import writing_workbook
+        from digitpad.sheets import GRID_HEADER
+        from digitpad.store import writing_workbook
 
         workbook = partial(writing_workbook, self.xlsx, GRID_HEADER)
         return with_consent(lambda overwrite: stack.enter_context(workbook(overwrite)), force)
 
     def _write_csv(self, rows: Callable[[], Iterator[list[object]]], force: bool) -> None:
-        from digitpad.store.spreadsheet import write_csv, write_rows
+        from digitpad.store import write_csv, write_rows
 
         if (csv := self.csv) is None:
             for _ in rows():
@@ -246,9 +244,8 @@ class _Batch(Generic[T]):
         self, settings: Settings, train: str | None, collection: str | None
     ) -> "Recognizer":
         from digitpad import Recognizer, open_dataset
-        from digitpad.datasets.named import BUILTIN, means_taught
-        from digitpad.datasets.sections import Role
-        from digitpad.store.samples import Store
+        from digitpad.datasets import BUILTIN, Role, means_taught
+        from digitpad.store import Store
 
         store = None if collection is None else Store(collection=collection)
         if train is None or train == BUILTIN or means_taught(train):
@@ -268,7 +265,7 @@ class _Batch(Generic[T]):
         self, recognizer: "Recognizer", add_to_workbook: "Callable[[list[Cell]], None] | None"
     ) -> Iterator[list[object]]:
         """Do the work, printing each answer as it comes and yielding it as a row of the table."""
-        from digitpad.recognition.files import find_images
+        from digitpad.recognition import find_images
 
         header = self._header
         yield [*header]

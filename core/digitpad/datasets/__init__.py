@@ -1,1 +1,5 @@
 """Labelled sets of images, in the formats that people have."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

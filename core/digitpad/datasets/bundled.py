@@ -15,7 +15,7 @@ BUNDLED = {"uci-digits": "UCI digits", "iris": "Iris flowers", "wine": "Wines"}
 
 
 @cache
-def bundled(name: str) -> Dataset:
+def load_bundled(name: str) -> Dataset:
     from sklearn import datasets  # it takes a second, which no other set should cost
 
     if name != "uci-digits":

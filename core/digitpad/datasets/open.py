@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 import numpy as np
 
-from digitpad.datasets.bundled import BUNDLED, bundled
+from digitpad.datasets.bundled import BUNDLED, load_bundled
 from digitpad.datasets.dataset import Dataset
 from digitpad.datasets.diagnosis import diagnose
 from digitpad.datasets.listing import Listing, is_archive, list_set, unpack
@@ -58,7 +58,7 @@ def open_dataset(
             raise NothingTaught
         return samples
     if isinstance(path, str) and path in BUNDLED and not Path(path).exists():
-        return bundled(path)
+        return load_bundled(path)
     if path == "":
         raise InputError("the set's name is empty; the current folder is `.`")
     listing = replace(list_set(Path(path)), label=label)

@@ -1,1 +1,5 @@
 """Step 1: strokes and images become ink."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

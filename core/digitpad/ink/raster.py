@@ -68,8 +68,3 @@ def box_on_pad(drawing: Drawing, box: Box) -> Box:
         x, y, right, _ = backdrop_box(drawing.backdrop)
         scale = (right - x) / drawing.backdrop.shape[1]
     return x + box[0] * scale, y + box[1] * scale, x + box[2] * scale, y + box[3] * scale
-
-
-def ink_box(drawing: Drawing, ink: Ink) -> Box:
-    """The part of the pad that `ink`, which is `rasterise(drawing)`, covers."""
-    return box_on_pad(drawing, Image.fromarray(ink).getbbox() or (0, 0, 0, 0))

@@ -1,1 +1,5 @@
 """Marks become numbers, lines and tables, each with its confidence."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

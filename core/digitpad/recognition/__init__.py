@@ -1,1 +1,5 @@
 """The steps put together: an image in, an answer and its neighbours out."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -53,7 +53,7 @@ def blend(pair: tuple[str, str], share: float = 0.5) -> Drawing:
     return Drawing((Stroke(tuple((x, y, 1.0) for x, y in points.tolist()), _PEN_WIDTH),))
 
 
-def borderline(
+def find_borderline(
     pair: tuple[str, str], predict_many: Callable[[Iterable[Drawing]], list[Prediction]]
 ) -> Drawing:
     """The blend whose vote is most evenly split between the two digits.

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from itertools import islice
+from string import digits
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -158,6 +159,13 @@ class Recognizer:
         """
         reading = read_page(find_writing(image, region), self._predict_segments, expect)
         return reading if isinstance(image, Writing) else replace(reading, source=image)
+
+    def has_no_numbers(self) -> bool:
+        """A collection of one's own reads a picture as one symbol, until it holds every digit."""
+        try:
+            return self._taught_alone and not set(digits) <= set(self.index.knn.classes_)
+        except NothingTaught:
+            return True
 
     def _predict_segments(self, segments: Sequence[Segment]) -> list[Prediction]:
         """While the pen moves, the marks that it has left alone keep their answers."""

@@ -8,8 +8,8 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from digitpad import Prediction
-from digitpad.recognition.settings import Settings
-from digitpad.search.vote import weights
+from digitpad.recognition import Settings
+from digitpad.search import weights
 from digitpad_app.window.answer.neighbours import distance_text
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.widgets import describe

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from digitpad.arrays import SIDE, Bitmap
-from digitpad.bitmap.overlay import overlay
+from digitpad.bitmap import overlay
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.pictures import bitmap_image, coded_image, draw_card
 from digitpad_app.window.kit.widgets import describe

@@ -7,9 +7,9 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from digitpad import Prediction
-from digitpad.bitmap.overlay import differences
+from digitpad.bitmap import differences
 from digitpad.prediction import Neighbour, Verdict
-from digitpad.recognition.settings import Settings
+from digitpad.recognition import Settings
 from digitpad_app.window.answer.arithmetic import ArithmeticView
 from digitpad_app.window.answer.bitmap_view import ONLY_DRAWING, ONLY_NEIGHBOUR, BitmapView
 from digitpad_app.window.answer.card import AnswerView, verdict_words
@@ -27,7 +27,7 @@ from digitpad_app.window.kit.widgets import (
     row,
     tooltip,
 )
-from digitpad_app.window.model.engine import Answer, shown_digit
+from digitpad_app.window.model.engine import Answer
 from digitpad_app.wording import plural
 
 _EXEMPLARS_HELP = (
@@ -79,8 +79,7 @@ class PredictionView(QWidget):
         if prediction is None:
             self.answer.show_answer("", "")
         else:
-            text = shown_digit(prediction)
-            self.answer.show_answer(text, *verdict_words(prediction), prediction.verdict)
+            self.answer.show_answer(prediction.text, *verdict_words(prediction), prediction.verdict)
 
     def show_answer(self, answer: Answer, selected: int, if_empty: str) -> None:
         """A digit or a whole number, with the reasons for the selected symbol."""

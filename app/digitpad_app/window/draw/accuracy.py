@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
-from digitpad.datasets.named import NothingTaught
+from digitpad.datasets import NothingTaught
 from digitpad.progress import Progress
 from digitpad_app.window.kit.widgets import describe, flexible, label
 from digitpad_app.window.model.engine import Setup
@@ -14,14 +14,14 @@ from digitpad_app.window.model.tasks import Worker
 from digitpad_app.wording import plural
 
 if TYPE_CHECKING:
-    from digitpad.recognition.practice import LeaveOneOut
+    from digitpad.recognition import LeaveOneOut
 
 _HELP = "Each of your samples is read by all the exemplars but itself, as a new drawing would be."
 _LONELY_NAMED = 5
 
 
 def measure(setup: Setup, ids: list[str] | None, progress: Progress) -> "LeaveOneOut | None":
-    from digitpad.recognition.practice import leave_one_out  # it loads numba
+    from digitpad.recognition import leave_one_out
 
     try:
         return leave_one_out(setup.recognizer(), ids, progress)

@@ -13,10 +13,8 @@ from PySide6.QtWidgets import QWidget
 
 from digitpad import InputError
 from digitpad.arrays import Array
-from digitpad.ink.sources import load_page, page_count
-from digitpad.ink.strokes import PAD_SIZE, Drawing
-from digitpad.ink.text_bitmap import format_bitmap, parse_bitmap
-from digitpad.sheets.pages import is_sheet
+from digitpad.ink import PAD_SIZE, Drawing, format_bitmap, load_page, page_count, parse_bitmap
+from digitpad.sheets import is_sheet
 from digitpad_app.window.draw.pad import paint_drawing
 from digitpad_app.window.kit.dialogs import choose_target
 from digitpad_app.window.kit.pictures import pixels_of, png_of
@@ -70,14 +68,14 @@ class Documents(QObject):
         setup = self._session.setup
 
         def read(_: object) -> Callable[[], None]:
-            from digitpad.finder.opened import to_drawing
-            from digitpad.finder.writing import find_writing
+            from digitpad.finder import find_writing, to_drawing
 
             if page_count(path) > 1 or path.suffix.lower() == ".pdf":
                 return partial(self.sheets_found.emit, [path], None)
             writing = find_writing(path)
             with suppress(InputError):  # about the settings, which the pad reports itself
-                if not setup.has_no_numbers() and is_sheet(setup.shared_recognizer().read(writing)):
+                recognizer = setup.shared_recognizer()
+                if not recognizer.has_no_numbers() and is_sheet(recognizer.read(writing)):
                     return partial(self.sheets_found.emit, [path], writing)
             return partial(self._show, (to_drawing(writing), Origin(path.name, path)))
 

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QProgressBar, QSpinBox, QWidget
 
-from digitpad.ink.strokes import Drawing
+from digitpad.ink import Drawing
 from digitpad.progress import silent
-from digitpad.store.samples import MAX_TEXT_LENGTH
+from digitpad.store import MAX_TEXT_LENGTH
 from digitpad_app.window.draw.accuracy import confusion, measure, share_right
 from digitpad_app.window.draw.teaching import Offer
 from digitpad_app.window.kit.dialogs import show_dialog
@@ -21,7 +21,7 @@ from digitpad_app.window.model.session import Session
 from digitpad_app.wording import plural
 
 if TYPE_CHECKING:
-    from digitpad.recognition.practice import LeaveOneOut
+    from digitpad.recognition import LeaveOneOut
 
 
 class GuidedRound(QWidget):

@@ -6,8 +6,8 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPixmap
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QWidget
 
-from digitpad.ink.strokes import PAD_SIZE, Drawing
-from digitpad.recognition.borderline import PAIRS, blend, borderline
+from digitpad.ink import PAD_SIZE, Drawing
+from digitpad.recognition import PAIRS, blend, find_borderline
 from digitpad_app.window.draw.pad import paint_drawing
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.widgets import describe
@@ -50,7 +50,9 @@ class HardDrawings(QWidget):
 
     def _load(self, pair: tuple[str, str]) -> None:
         setup = self._session.setup
-        self._worker.run(lambda _: borderline(pair, setup.recognizer().predict_many), self._show)
+        self._worker.run(
+            lambda _: find_borderline(pair, setup.recognizer().predict_many), self._show
+        )
 
     def _show(self, drawing: Drawing) -> None:
         self._session.edit("Hard drawing", drawing)

@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from digitpad.ink.strokes import PAD_SIZE, Drawing, Stroke, backdrop_box, bridge
+from digitpad.ink import PAD_SIZE, Drawing, Stroke, backdrop_box, bridge
 from digitpad_app.window.draw.mark_boxes import MarkBox, mark_boxes
 from digitpad_app.window.draw.pen import Pen
 from digitpad_app.window.kit import theme

@@ -7,7 +7,7 @@ from dataclasses import replace
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QMouseEvent, QPointingDevice, QTabletEvent
 
-from digitpad.ink.strokes import PAD_SIZE, Drawing, Point, Stroke
+from digitpad.ink import PAD_SIZE, Drawing, Point, Stroke
 from digitpad_app.window.model.session import Session
 
 _ERASER_WIDTHS = 2.5

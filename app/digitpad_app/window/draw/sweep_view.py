@@ -10,15 +10,15 @@ from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from digitpad.features.metrics import METRICS
-from digitpad.recognition.settings import MAX_K
+from digitpad.features import METRICS
+from digitpad.recognition import MAX_K
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.widgets import describe
 from digitpad_app.window.model.session import Session
 from digitpad_app.window.model.tasks import Worker
 
 if TYPE_CHECKING:
-    from digitpad.recognition.sweep import Sweep
+    from digitpad.recognition import Sweep
 
 Row = tuple[str, list[str]]
 
@@ -66,7 +66,7 @@ class SweepView(QWidget):
         if prediction and question:
 
             def rows() -> Iterator[Row]:
-                from digitpad.recognition.sweep import Sweep  # it loads numba
+                from digitpad.recognition import Sweep
 
                 sweep = self._sweep = self._sweep or Sweep()
                 yield from sweep.answers(setup.shared_recognizer(), prediction.bitmap)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QAction, QColor, QPalette
 from PySide6.QtWidgets import QWidget
 
-from digitpad.ink.strokes import PAD_SIZE
+from digitpad.ink import PAD_SIZE
 from digitpad_app.window.answer.prediction_view import PredictionView
 from digitpad_app.window.draw.accuracy import Accuracy
 from digitpad_app.window.draw.documents import Documents

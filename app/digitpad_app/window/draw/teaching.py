@@ -1,15 +1,13 @@
 """Teaching what is on the pad, in a way that can be undone."""
 
 from functools import partial
-from itertools import accumulate
 
 from PySide6.QtCore import QObject, Signal
 
-from digitpad import InputError
-from digitpad.ink.strokes import Drawing
+from digitpad import InputError, recognition
+from digitpad.ink import Drawing
 from digitpad.prediction import Verdict
-from digitpad.store.samples import Removed, Sample, Store, checked_text
-from digitpad_app.window.model.engine import Answer
+from digitpad.store import Removed, Sample, Store, checked_text
 from digitpad_app.window.model.history import Step
 from digitpad_app.window.model.labels import DIGITS
 from digitpad_app.window.model.session import Session
@@ -18,14 +16,6 @@ from digitpad_app.window.model.session import Session
 def is_stored(store: Store, sample: Sample | None) -> bool:
     """Another window, or the Exemplars tab, may have deleted it."""
     return sample is not None and any(row[0] == sample.id for row in store.rows())
-
-
-def _is_stacked(answer: Answer) -> bool:
-    """Whether the marks drawn leave no gap from left to right, as the parts of = or i."""
-    spans = sorted(symbol.box[::2] for symbol in answer.symbols)
-    reaches = accumulate((right for _, right in spans), max)
-    joined = all(left < reach for (left, _), reach in zip(spans[1:], reaches, strict=False))
-    return joined and answer.drawing.backdrop is None
 
 
 class Offer:
@@ -66,7 +56,8 @@ class Offer:
     def _add(self, label: str) -> None:
         answer = self._answer or self._setup.read(self.drawing, self._one_digit)
         self._answer = None  # an undo step need not keep its ink
-        if label not in DIGITS and _is_stacked(answer):
+        is_drawn = self.drawing.backdrop is None
+        if label not in DIGITS and is_drawn and recognition.is_stacked(answer.symbols):
             answer = self._setup.read(self.drawing, one_digit=True)
         if not answer.symbols:
             raise InputError("There is no ink to teach.")

@@ -7,11 +7,10 @@ import numpy as np
 
 from digitpad import Dataset, InputError
 from digitpad.arrays import Array, Bitmap
-from digitpad.bitmap.bits import unpack
-from digitpad.datasets.listing import natural_order
-from digitpad.datasets.named import taught_samples
+from digitpad.bitmap import unpack
+from digitpad.datasets import natural_order, taught_samples
 from digitpad.progress import Progress
-from digitpad.recognition.typical import summarise
+from digitpad.recognition import summarise
 from digitpad_app.window.model.engine import Setup
 
 HIDDEN = "hidden"

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from digitpad.progress import Progress
-from digitpad.store.samples import MAX_TEXT_LENGTH, Store, checked_text
+from digitpad.store import MAX_TEXT_LENGTH, Store, checked_text
 from digitpad_app.window.kit.data_sets import SET_FILES
 from digitpad_app.window.kit.dialogs import choose_file, show_dialog
 from digitpad_app.window.kit.widgets import choice_box, describe
@@ -86,7 +86,7 @@ class Collections(QObject):
         session = self._session
 
         def read(progress: Progress) -> tuple[Store, str]:
-            from digitpad.store.exchange import open_collection  # it loads numba
+            from digitpad.store import open_collection
 
             store, done = open_collection(session.store, path, progress=progress)
             text = f"Opened {store.collection.info().name}, with {plural(done.added, 'sample')}"

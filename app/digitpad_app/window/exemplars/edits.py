@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from digitpad.store.samples import Removed, Store
+from digitpad.store import Removed, Store
 from digitpad_app.window.model.history import History, Step
 from digitpad_app.window.model.session import Session
 from digitpad_app.wording import plural

@@ -8,8 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from digitpad.progress import Progress
-from digitpad.store.export_formats import EXPORT_FORMATS
-from digitpad.store.saving import AlreadyExists
+from digitpad.store import EXPORT_FORMATS, AlreadyExists
 from digitpad_app.window.kit.data_sets import SET_FILES, Findings
 from digitpad_app.window.kit.dialogs import choose_file, choose_folder, choose_target, show_dialog
 from digitpad_app.window.kit.widgets import choice_box
@@ -46,7 +45,7 @@ class Exchange(QObject):
 
     def export(self, format: str, path: Path, overwrite: bool = False) -> None:
         def write() -> int | None:
-            from digitpad.store.exchange import export_samples
+            from digitpad.store import export_samples
 
             try:
                 return export_samples(self._session.store, path, format, overwrite)
@@ -70,7 +69,7 @@ class Exchange(QObject):
 
     def offer_import(self, path: Path) -> None:
         def add(progress: Progress) -> str:
-            from digitpad.store.exchange import import_samples
+            from digitpad.store import import_samples
 
             imported = import_samples(self._session.store, path, progress)
             text = f"Imported {plural(imported.added, 'sample')}"

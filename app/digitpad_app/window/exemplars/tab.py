@@ -9,8 +9,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractItemView, QComboBox, QWidget
 
 from digitpad.arrays import Array
-from digitpad.bitmap.bits import unpack
-from digitpad.datasets.named import BUILTIN, TAUGHT
+from digitpad.bitmap import unpack
+from digitpad.datasets import BUILTIN, TAUGHT
 from digitpad_app.window.answer.neighbours import SOURCE_NAMES
 from digitpad_app.window.exemplars.catalogue import HIDDEN, Catalogue, Portrait, by_typicality
 from digitpad_app.window.exemplars.edits import Edits

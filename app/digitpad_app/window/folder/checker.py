@@ -7,10 +7,8 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QLineEdit
 
-from digitpad.ink.strokes import Box
-from digitpad.sheets import boxes
-from digitpad.sheets.edits import TURN, entry_for, stands_for_page
-from digitpad.sheets.sheet import Entry
+from digitpad.ink import Box
+from digitpad.sheets import TURN, Entry, boxes, entry_for, stands_for_page
 from digitpad_app.window.folder.stack import Stack
 from digitpad_app.window.folder.table import Spot
 from digitpad_app.window.folder.table_view import ResultsView

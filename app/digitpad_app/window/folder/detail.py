@@ -4,9 +4,9 @@ from PySide6.QtCore import QItemSelection, QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QTransform
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from digitpad.numbers.reading import Mark
+from digitpad.numbers import Mark
 from digitpad.prediction import Verdict
-from digitpad.sheets.sheet import Entry, Sheet
+from digitpad.sheets import Entry, Sheet
 from digitpad_app.window.answer.neighbours import NeighboursView
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.pictures import draw_card, rect_of

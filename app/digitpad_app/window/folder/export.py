@@ -8,10 +8,8 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from digitpad.progress import Progress
-from digitpad.sheets.export import ENTRY_HEADER, GRID_HEADER, entry_rows, grid_rows
-from digitpad.sheets.sheet import Sheet
-from digitpad.store.spreadsheet import write_csv
-from digitpad.store.workbook import writing_workbook
+from digitpad.sheets import ENTRY_HEADER, GRID_HEADER, Sheet, entry_rows, grid_rows
+from digitpad.store import write_csv, writing_workbook
 from digitpad_app.window.folder.stack import Item, Stack
 from digitpad_app.window.kit.dialogs import choose_target
 from digitpad_app.window.model.session import Session

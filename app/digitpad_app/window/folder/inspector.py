@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
-from digitpad.numbers.reading import Reading
-from digitpad.sheets.pages import Page, picture_of
+from digitpad import Reading
+from digitpad.sheets import Page, picture_of
 from digitpad_app.window.folder.stack import Item, Stack
 from digitpad_app.window.kit.pictures import pixels_image
 from digitpad_app.window.model.tasks import Worker

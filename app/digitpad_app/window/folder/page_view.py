@@ -14,9 +14,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QWidget
 
-from digitpad.sheets import boxes
-from digitpad.sheets.edits import stands_for_page
-from digitpad.sheets.sheet import WHOLE_PAGE, Entry, Sheet
+from digitpad.sheets import WHOLE_PAGE, Entry, Sheet, boxes, stands_for_page
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.pictures import draw_card, rect_of
 from digitpad_app.window.kit.widgets import describe

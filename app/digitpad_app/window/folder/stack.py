@@ -9,19 +9,27 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from digitpad import InputError
-from digitpad.ink.strokes import Box
+from digitpad.ink import Box
 from digitpad.progress import Progress
-from digitpad.sheets.edits import TURN, edit_name, turn_of, with_edits
-from digitpad.sheets.pages import Method, Page, PageReader
-from digitpad.sheets.sheet import Entry, Sheet
-from digitpad.store.corrections import Corrections, Edits, PageKey
+from digitpad.sheets import (
+    TURN,
+    Entry,
+    Method,
+    Page,
+    PageReader,
+    Sheet,
+    edit_name,
+    turn_of,
+    with_edits,
+)
+from digitpad.store import Corrections, Edits, PageKey
 from digitpad_app.window.model.engine import Setup
 from digitpad_app.window.model.history import History, Step
 from digitpad_app.window.model.session import Session
 from digitpad_app.window.model.tasks import Worker
 
 if TYPE_CHECKING:
-    from digitpad.finder.writing import Writing
+    from digitpad.finder import Writing
 
 _COLLECT_MS = 100
 
@@ -38,7 +46,8 @@ class Options:
 
     def method(self) -> Method:
         setup = self.setup
-        return Method(setup.shared_recognizer(), self.region, self.expect, setup.has_no_numbers())
+        recognizer = setup.shared_recognizer()
+        return Method(recognizer, self.region, self.expect, recognizer.has_no_numbers())
 
 
 class Item(NamedTuple):

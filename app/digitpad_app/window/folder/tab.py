@@ -11,11 +11,9 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QProgressBar, QPushButton, QSplitter, QWidget
 
 from digitpad import InputError
-from digitpad.ink.strokes import Box
-from digitpad.sheets import boxes
-from digitpad.sheets.sheet import Sheet
-from digitpad.sheets.teaching import marks_of
-from digitpad.store.corrections import PageKey
+from digitpad.ink import Box
+from digitpad.sheets import Sheet, boxes, marks_of
+from digitpad.store import PageKey
 from digitpad_app.window.folder.checker import Checker
 from digitpad_app.window.folder.detail import Detail
 from digitpad_app.window.folder.export import Exporter
@@ -42,7 +40,7 @@ from digitpad_app.window.model.session import Session
 from digitpad_app.wording import plural
 
 if TYPE_CHECKING:
-    from digitpad.finder.writing import Writing
+    from digitpad.finder import Writing
 
 _HINT = (
     "Space goes to the next doubtful number. Enter accepts it, typing corrects it and Delete "
@@ -221,7 +219,7 @@ class FolderTab(QWidget):
 
     def _use_expectation(self) -> None:
         import_engine()
-        from digitpad.numbers.page import expected
+        from digitpad.numbers import expected
 
         pattern = self.expect.text().strip() or None
         try:

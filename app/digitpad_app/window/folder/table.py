@@ -9,9 +9,9 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QWidget
 
-from digitpad.bitmap.bits import unpack
-from digitpad.datasets.listing import natural_order
-from digitpad.sheets.sheet import Entry
+from digitpad.bitmap import unpack
+from digitpad.datasets import natural_order
+from digitpad.sheets import Entry
 from digitpad_app.window.answer.card import verdict_colour
 from digitpad_app.window.folder.stack import Stack
 from digitpad_app.window.kit import theme

@@ -4,7 +4,7 @@ from PySide6.QtCore import QMimeData, QModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView
 
-from digitpad.store.spreadsheet import html_table, tab_separated
+from digitpad.store import html_table, tab_separated
 from digitpad_app.window.folder.stack import Stack
 from digitpad_app.window.folder.table import (
     FILE,

@@ -4,10 +4,9 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
-from digitpad.numbers.reading import Mark
-from digitpad.sheets.sheet import Entry
-from digitpad.sheets.teaching import lessons
-from digitpad.store.samples import Removed
+from digitpad.numbers import Mark
+from digitpad.sheets import Entry, lessons
+from digitpad.store import Removed
 from digitpad_app.window.folder.stack import Stack
 from digitpad_app.window.model.engine import Setup
 from digitpad_app.window.model.history import Step

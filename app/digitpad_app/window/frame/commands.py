@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtGui import QKeySequence
 
-from digitpad.plots.figure import FORMATS
+from digitpad.plots import FORMATS
 from digitpad_app.window.draw.tab import DrawTab
 from digitpad_app.window.exemplars.collections import Collections
 from digitpad_app.window.exemplars.exchange import Exchange

@@ -8,8 +8,7 @@ from PySide6.QtCore import QMimeData, QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QMenu
 
-from digitpad.ink.suffixes import IMAGE_SUFFIXES
-from digitpad.ink.text_bitmap import holds_rows
+from digitpad.ink import IMAGE_SUFFIXES, holds_rows
 from digitpad_app.window.draw.documents import Documents, Origin
 from digitpad_app.window.frame.pages import DRAW, EVALUATE, FOLDER, Pages
 from digitpad_app.window.frame.preferences import Preferences

@@ -5,10 +5,8 @@ from dataclasses import asdict, dataclass, field, fields
 
 from digitpad import InputError
 from digitpad.home import config_dir
-from digitpad.recognition.settings import BEST_ACCURACY, MAX_K, Settings
-from digitpad.store.collections import DEFAULT
-from digitpad.store.names import checked_text
-from digitpad.store.saving import write_bytes
+from digitpad.recognition import BEST_ACCURACY, MAX_K, Settings
+from digitpad.store import DEFAULT, checked_text, write_bytes
 from digitpad_app.window.kit import theme
 from digitpad_app.window.model.session import DEFAULT_PEN_WIDTH, PEN_WIDTHS
 

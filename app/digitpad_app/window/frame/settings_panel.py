@@ -19,9 +19,9 @@ from PySide6.QtWidgets import (
 )
 
 from digitpad import Dataset
-from digitpad.datasets.named import BUILTIN, TAUGHT
-from digitpad.features.metrics import METRICS
-from digitpad.recognition.settings import (
+from digitpad.datasets import BUILTIN, TAUGHT
+from digitpad.features import METRICS
+from digitpad.recognition import (
     BEST_ACCURACY,
     MAX_K,
     MAX_SMOOTHING,
@@ -30,7 +30,7 @@ from digitpad.recognition.settings import (
     UNSUPPORTED_SCALE,
     Settings,
 )
-from digitpad.search.vote import VOTES
+from digitpad.search import VOTES
 from digitpad_app.window.draw.hard_drawings import HardDrawings
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.data_sets import choose_data_set

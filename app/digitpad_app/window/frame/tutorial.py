@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QTextBrowser, QWidget
 
-from digitpad.datasets.named import BUILTIN
-from digitpad.lab.tutorial import InEvaluate, InPlayground, OnMap, Setup, steps
+from digitpad.datasets import BUILTIN
+from digitpad.lab import InEvaluate, InPlayground, OnMap, Setup, steps
 from digitpad_app.window.frame.pages import EVALUATE, MAP, PLAYGROUND, Pages
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.widgets import (

@@ -33,7 +33,7 @@ class Findings:
     @classmethod
     def of(cls, path: Path, whole: bool, progress: Progress) -> "Findings":
         from digitpad import open_dataset
-        from digitpad.datasets.sections import Role
+        from digitpad.datasets import Role
 
         dataset = open_dataset(path, progress, only=None if whole else Role.TRAIN)
         part = dataset

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from digitpad.home import config_dir
-from digitpad.store.samples import MAX_TEXT_LENGTH
+from digitpad.store import MAX_TEXT_LENGTH
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.widgets import column, describe, label
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
-from digitpad.plots.figure import FORMATS, Figure
-from digitpad.store.spreadsheet import write_csv
+from digitpad.plots import FORMATS, Figure
+from digitpad.store import write_csv
 from digitpad_app.window.kit.dialogs import choose_target
 from digitpad_app.window.kit.widgets import describe
 from digitpad_app.window.model.session import Session

@@ -7,7 +7,7 @@ from PySide6.QtCore import QBuffer, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QImageWriter, QPainter, QPixmap
 
 from digitpad.arrays import Array, Bitmap
-from digitpad.ink.strokes import Box
+from digitpad.ink import Box
 from digitpad_app.window.kit import theme
 
 _INDEXED = QImage.Format.Format_Indexed8

@@ -8,7 +8,8 @@ from PySide6.QtCore import QDir, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
-from digitpad.plots import colours as label_palette
+from digitpad.plots import LUMA
+from digitpad.plots import label_colour as palette_colour
 from digitpad_assets import FOLDER
 
 SPACING = 12
@@ -69,11 +70,11 @@ def scaled(pixels: int) -> int:
 
 
 def label_colour(label: object) -> QColor:
-    return QColor(label_palette.label_colour(label))
+    return QColor(palette_colour(label))
 
 
 def text_colour_on(fill: QColor) -> QColor:
-    luma = label_palette.LUMA @ (fill.redF(), fill.greenF(), fill.blueF())
+    luma = LUMA @ (fill.redF(), fill.greenF(), fill.blueF())
     return QColor("black" if luma > 0.49 else "white")
 
 

@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPalette
 from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QWidget
 
 from digitpad.arrays import Array
-from digitpad.plots.plot import Layer, Line, Names, Path, Plot, Raster, Scatter
+from digitpad.plots import Layer, Line, Names, Path, Plot, Raster, Scatter
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.widgets import column, describe
 

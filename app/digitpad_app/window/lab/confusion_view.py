@@ -5,8 +5,8 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
-from digitpad.lab.outcome import Outcome, Shown
-from digitpad.recognition.scores import Scores
+from digitpad.lab import Outcome, Shown
+from digitpad.recognition import Scores
 from digitpad_app.window.answer.neighbours import distance_text
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.tile import Tile

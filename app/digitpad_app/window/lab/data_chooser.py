@@ -7,8 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from digitpad import Dataset, open_dataset
-from digitpad.datasets.bundled import BUNDLED, bundled
-from digitpad.datasets.sections import ChooseLabel
+from digitpad.datasets import BUNDLED, ChooseLabel, load_bundled
 from digitpad.progress import Progress
 from digitpad_app.window.kit.data_sets import SET_FILES
 from digitpad_app.window.kit.dialogs import choose_file, choose_folder
@@ -50,7 +49,7 @@ class DataChooser(QWidget):
 
     def choose(self, choice: str) -> None:
         if choice in BUNDLED:
-            self.loader.run(lambda _: bundled(choice), partial(self._use, choice, None))
+            self.loader.run(lambda _: load_bundled(choice), partial(self._use, choice, None))
         else:
             self.loader.cancel()
             self._use(choice, None, None)

@@ -7,11 +7,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from digitpad import InputError
-from digitpad.datasets.named import BUILTIN
-from digitpad.lab.catalogue import EXPERIMENTS, run_experiment
-from digitpad.lab.report import Report
-from digitpad.lab.study import suits_builtin
-from digitpad.lab.tutorial import InEvaluate
+from digitpad.datasets import BUILTIN
+from digitpad.lab import EXPERIMENTS, InEvaluate, Report, run_experiment, suits_builtin
 from digitpad.progress import Progress
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.widgets import (

@@ -8,10 +8,10 @@ import numpy as np
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from digitpad.datasets.named import taught_samples
-from digitpad.features.metrics import METRICS
-from digitpad.lab.tutorial import OnMap
-from digitpad.plots.plot import Plot
+from digitpad.datasets import taught_samples
+from digitpad.features import METRICS
+from digitpad.lab import OnMap
+from digitpad.plots import Plot
 from digitpad.progress import Progress
 from digitpad_app.window.answer.neighbours import NeighboursView
 from digitpad_app.window.draw.pad import Pad
@@ -36,7 +36,7 @@ from digitpad_app.window.model.session import Session
 from digitpad_app.window.model.tasks import Worker
 
 if TYPE_CHECKING:
-    from digitpad.lab.projection import Projection
+    from digitpad.lab import Projection
 
 _PAD_SIZE = (288, 216)
 _METHODS = {"mds": "MDS", "pca": "PCA"}
@@ -122,7 +122,7 @@ class MapTab(QWidget):
             return
 
         def make(progress: Progress) -> "Projection":
-            from digitpad.lab.projection import Projection
+            from digitpad.lab import Projection
 
             exemplars = dataset or setup.exemplars(progress)
             own = taught_samples(setup.store) if taught and not dataset else None

@@ -9,16 +9,16 @@ from PySide6.QtWidgets import QFrame, QLabel
 
 from digitpad import Prediction
 from digitpad.arrays import Array
-from digitpad.bitmap.bits import unpack
-from digitpad.lab.outcome import values_text
-from digitpad.plots.plot import Scatter
+from digitpad.bitmap import unpack
+from digitpad.lab import values_text
+from digitpad.plots import Scatter
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.pictures import pixmap
 from digitpad_app.window.kit.widgets import column, label
 from digitpad_app.window.lab.canvas import BLANK, Canvas
 
 if TYPE_CHECKING:
-    from digitpad.lab.projection import Projection
+    from digitpad.lab import Projection
 
 _THUMBNAIL = 64
 _NOWHERE = np.empty((0, 2))

@@ -2,8 +2,8 @@
 
 from digitpad import Dataset
 from digitpad.arrays import Ink
-from digitpad.datasets.named import NothingTaught, taught_samples
-from digitpad.ink.raster import drawing_of
+from digitpad.datasets import NothingTaught, taught_samples
+from digitpad.ink import drawing_of
 from digitpad_app.window.model.engine import Setup
 from digitpad_app.window.model.session import Session
 

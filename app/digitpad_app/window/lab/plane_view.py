@@ -3,7 +3,7 @@
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 
-from digitpad.lab.playground.points import View
+from digitpad.lab.playground import View
 from digitpad_app.window.lab.canvas import Canvas
 
 

@@ -9,11 +9,21 @@ from PySide6.QtCore import QPointF, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
-from digitpad.lab.playground.dimensions import converging_distances
-from digitpad.lab.playground.points import Place, Points, View, no_points
-from digitpad.lab.playground.scene import PointAnswer, Scene, ask, draw, plane_plot, voronoi
-from digitpad.lab.tutorial import InPlayground
-from digitpad.plots.plot import Plot, Raster, Scatter
+from digitpad.lab import InPlayground
+from digitpad.lab.playground import (
+    Place,
+    PointAnswer,
+    Points,
+    Scene,
+    View,
+    ask,
+    converging_distances,
+    draw,
+    no_points,
+    plane_plot,
+    voronoi,
+)
+from digitpad.plots import Plot, Raster, Scatter
 from digitpad.progress import Progress
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.export import ExportButton

@@ -4,8 +4,8 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
 from digitpad import InputError
-from digitpad.lab.playground.points import EXAMPLES, MOST_POINTS, Points, from_table, no_points
-from digitpad.lab.tutorial import InPlayground
+from digitpad.lab import InPlayground
+from digitpad.lab.playground import EXAMPLES, MOST_POINTS, Points, from_table, no_points
 from digitpad_app.window.kit.widgets import choice_box
 from digitpad_app.window.lab.controls import SliderBox, form
 from digitpad_app.window.lab.data_chooser import DataChooser

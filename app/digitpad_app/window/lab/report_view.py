@@ -8,9 +8,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
 
 from digitpad.arrays import Ink
-from digitpad.lab.report import Report
-from digitpad.plots.figure import Figure, Gallery
-from digitpad.plots.plot import Plot
+from digitpad.lab import Report
+from digitpad.plots import Figure, Gallery, Plot
 from digitpad_app.window.kit.dialogs import choose_target
 from digitpad_app.window.kit.export import ExportButton
 from digitpad_app.window.kit.widgets import button, column, describe, heading, label, row

@@ -3,9 +3,9 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from digitpad.lab.playground.rule import MAX_WIDTH, MODELS, Rule
-from digitpad.recognition.settings import MAX_K
-from digitpad.search.vote import VOTES
+from digitpad.lab.playground import MAX_WIDTH, MODELS, Rule
+from digitpad.recognition import MAX_K
+from digitpad.search import VOTES
 from digitpad_app.window.kit.widgets import choice_box
 from digitpad_app.window.lab.controls import SliderBox, check_box, form, number_box
 

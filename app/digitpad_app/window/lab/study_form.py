@@ -7,10 +7,18 @@ from typing import TypeVar
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from digitpad.features.metrics import METRICS
-from digitpad.lab.catalogue import EXPERIMENTS, Experiment
-from digitpad.lab.options import BITMAP, FEATURES, MAX_FOLDS, NUMERIC_METRICS, SPLITS, Options
-from digitpad.recognition.settings import MAX_K, Settings
+from digitpad.features import METRICS
+from digitpad.lab import (
+    BITMAP,
+    EXPERIMENTS,
+    FEATURES,
+    MAX_FOLDS,
+    NUMERIC_METRICS,
+    SPLITS,
+    Experiment,
+    Options,
+)
+from digitpad.recognition import MAX_K, Settings
 from digitpad_app.window.kit.widgets import choice_box
 from digitpad_app.window.lab.controls import SeveralBox, form, number_box
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from digitpad.plots.figure import Gallery, Table
+from digitpad.plots import Gallery, Table
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.tile import Tile
 from digitpad_app.window.kit.tiles import TileView

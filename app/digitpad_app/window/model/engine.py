@@ -7,50 +7,27 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from digitpad import Dataset, Prediction
-from digitpad.arrays import Ink
-from digitpad.datasets.named import BUILTIN, NothingTaught, taught_samples
-from digitpad.ink.raster import box_on_pad, ink_box, rasterise
-from digitpad.ink.strokes import Box, Drawing, Stroke
-from digitpad.prediction import Verdict
+from digitpad import Dataset, finder, recognition
+from digitpad.datasets import BUILTIN, taught_samples
+from digitpad.ink import Drawing, Stroke
 from digitpad.progress import Progress, silent
-from digitpad.recognition.exemplars import open_exemplars, per_label
-from digitpad.recognition.settings import Settings
-from digitpad.store.samples import Store
-from digitpad_app.window.model.labels import DIGITS
+from digitpad.recognition import Settings, open_exemplars, per_label
+from digitpad.store import Store
 
 if TYPE_CHECKING:
     from digitpad import Recognizer
-    from digitpad.finder.writing import Writing
-    from digitpad.ink.sources import Source
+    from digitpad.finder import Writing
+    from digitpad.ink import Source
+    from digitpad.numbers import Mark
 
 _WARM_UP = Drawing(
     tuple(Stroke(((x, 120, 1), (x + 160, 120, 1), (x + 50, 360, 1))) for x in (100, 360))
 )
 
 
-def shown_digit(prediction: Prediction) -> str:
-    return "?" if prediction.verdict is Verdict.NOT_A_DIGIT else prediction.digit or ""
-
-
 def drawing_from(picture: "Source") -> Drawing:
     """A picture's writing, for the pad."""
-    from digitpad.finder.opened import to_drawing
-    from digitpad.finder.writing import find_writing
-
-    return to_drawing(find_writing(picture))
-
-
-@dataclass(frozen=True, eq=False)
-class Symbol:
-    """One mark of what is written on the pad."""
-
-    text: str
-    box: Box
-    ink: Ink
-    prediction: Prediction | None
-    """None for a sign or a separator."""
-    unsure: bool = False
+    return finder.to_drawing(finder.find_writing(picture))
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +35,8 @@ class Answer:
     drawing: Drawing
     setup: "Setup"
     text: str = ""
-    symbols: tuple[Symbol, ...] = ()
+    symbols: "tuple[Mark, ...]" = ()
+    """With their boxes in pad units."""
     store_problem: str | None = None
     provisional: bool = False
     """Made while the pen moves; a full reading follows when it rests."""
@@ -122,48 +100,15 @@ class Setup:
 
         Reading an empty pad gets everything ready for the first stroke.
         """
-        from digitpad.finder.writing import find_writing
-
-        recognizer, shown = _latest_recognizer(self), _WARM_UP if drawing.is_empty else drawing
-        writing, text, symbols = None, "", tuple[Symbol, ...]()
-        if not one_digit and not self.has_no_numbers():
-            writing = find_writing(shown, earlier=earlier.writing if earlier else None)
-            reading = recognizer.read(writing)
-            text = reading.text
-            symbols = tuple(
-                Symbol(m.text, box_on_pad(shown, m.box), m.ink, m.prediction, m.unsure)
-                for m in reading.marks
-            )
-        if not any(symbol.prediction for symbol in symbols):
-            symbols = self._read_as_one(shown)
-            text = "".join(symbol.text for symbol in symbols)
+        recognizer = _latest_recognizer(self)
         if drawing.is_empty:
+            recognition.read_pad(recognizer, _WARM_UP)
             return Answer(drawing, self, store_problem=recognizer.store_problem)
+        before = earlier.writing if earlier else None
+        text, symbols, writing = recognition.read_pad(recognizer, drawing, one_digit, before)
         return Answer(
             drawing, self, text, symbols, recognizer.store_problem, bool(earlier), writing
         )
-
-    def has_no_numbers(self) -> bool:
-        """A collection of one's own reads the pad as one symbol, until it holds every digit."""
-        try:
-            own = self.taught_alone and _latest_recognizer(self).personal_index().base
-        except NothingTaught:
-            return True
-        return bool(own and not set(DIGITS) <= set(own.knn.classes_))
-
-    def _read_as_one(self, drawing: Drawing) -> tuple[Symbol, ...]:
-        """All of the ink as one symbol; none for a blank."""
-        from digitpad.bitmap.normalise import normalise
-
-        bitmap = normalise(ink := rasterise(drawing))
-        if not bitmap.any():
-            return ()
-        try:
-            (prediction,) = _latest_recognizer(self).predict_bitmaps(bitmap[None])
-        except NothingTaught:
-            prediction = Prediction("", Verdict.NOT_A_DIGIT, 0, bitmap)
-        unsure = prediction.verdict is not Verdict.SURE
-        return (Symbol(shown_digit(prediction), ink_box(drawing, ink), ink, prediction, unsure),)
 
 
 # Kept here and not on each Setup, which undo steps hold on to: a recognizer may hold 100 MB.

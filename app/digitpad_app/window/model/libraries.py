@@ -16,7 +16,7 @@ _IMPORT_LOCK = threading.Lock()
 @cache
 def import_engine() -> None:
     with _IMPORT_LOCK:
-        import digitpad.recognition.recognizer  # noqa: F401
+        from digitpad import Recognizer  # noqa: F401
 
 
 @cache
@@ -24,10 +24,9 @@ def import_lab() -> None:
     with _IMPORT_LOCK:
         import pyqtgraph  # noqa: F401
         import sklearn.cluster
-        import sklearn.datasets  # noqa: F401
+        import sklearn.datasets
+        import sklearn.linear_model
+        import sklearn.model_selection  # noqa: F401
 
-        import digitpad.lab.encoding
-        import digitpad.lab.models
-        import digitpad.lab.playground.dimensions
-        import digitpad.lab.playground.scene
-        import digitpad.lab.projection  # noqa: F401
+        from digitpad.lab import Projection  # noqa: F401
+        from digitpad.lab.playground import Scene, converging_distances  # noqa: F401

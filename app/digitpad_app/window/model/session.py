@@ -9,15 +9,13 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from digitpad import Dataset, InputError, Prediction
-from digitpad.datasets.named import BUILTIN, TAUGHT
-from digitpad.ink.strokes import Drawing, Stroke
+from digitpad import Dataset, InputError, Prediction, numbers
+from digitpad.datasets import BUILTIN, TAUGHT
+from digitpad.ink import Drawing, Stroke
 from digitpad.progress import Progress
-from digitpad.recognition.exemplars import open_exemplars
-from digitpad.recognition.settings import BEST_ACCURACY, Settings
-from digitpad.store.samples import Store
-from digitpad.store.saving import write_bytes
-from digitpad_app.window.model.engine import Answer, Setup, Symbol
+from digitpad.recognition import BEST_ACCURACY, Settings, open_exemplars
+from digitpad.store import Store, write_bytes
+from digitpad_app.window.model.engine import Answer, Setup
 from digitpad_app.window.model.history import History, Step
 from digitpad_app.window.model.labels import DIGITS, Labels
 from digitpad_app.window.model.snapshot import Snapshot
@@ -108,7 +106,7 @@ class Session(QObject):
         return self.drawing.is_empty or erased
 
     @property
-    def symbol(self) -> Symbol | None:
+    def symbol(self) -> "numbers.Mark | None":
         return self.answer.symbols[self.selected] if self.answer.symbols else None
 
     @property

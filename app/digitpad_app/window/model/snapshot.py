@@ -4,8 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from digitpad import InputError
-from digitpad.store.collections import CollectionInfo, UnknownCollection
-from digitpad.store.samples import Store
+from digitpad.store import CollectionInfo, Store, UnknownCollection
 
 
 @dataclass(frozen=True)

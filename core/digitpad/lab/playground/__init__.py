@@ -1,1 +1,5 @@
 """Classifiers on points in a plane, where every decision can be drawn."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

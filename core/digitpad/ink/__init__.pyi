@@ -1,0 +1,15 @@
+from .raster import drawing_of as drawing_of
+from .sources import Source as Source
+from .sources import load_page as load_page
+from .sources import page_count as page_count
+from .strokes import PAD_SIZE as PAD_SIZE
+from .strokes import Box as Box
+from .strokes import Drawing as Drawing
+from .strokes import Point as Point
+from .strokes import Stroke as Stroke
+from .strokes import backdrop_box as backdrop_box
+from .strokes import bridge as bridge
+from .suffixes import IMAGE_SUFFIXES as IMAGE_SUFFIXES
+from .text_bitmap import format_bitmap as format_bitmap
+from .text_bitmap import holds_rows as holds_rows
+from .text_bitmap import parse_bitmap as parse_bitmap

@@ -1,0 +1,17 @@
+from .dimensions import converging_distances as converging_distances
+from .points import EXAMPLES as EXAMPLES
+from .points import MOST_POINTS as MOST_POINTS
+from .points import Place as Place
+from .points import Points as Points
+from .points import View as View
+from .points import from_table as from_table
+from .points import no_points as no_points
+from .rule import MAX_WIDTH as MAX_WIDTH
+from .rule import MODELS as MODELS
+from .rule import Rule as Rule
+from .scene import PointAnswer as PointAnswer
+from .scene import Scene as Scene
+from .scene import ask as ask
+from .scene import draw as draw
+from .scene import plane_plot as plane_plot
+from .scene import voronoi as voronoi

@@ -1,0 +1,14 @@
+from .colours import LUMA as LUMA
+from .colours import label_colour as label_colour
+from .figure import FORMATS as FORMATS
+from .figure import Figure as Figure
+from .figure import Gallery as Gallery
+from .figure import Table as Table
+from .figure import format_of as format_of
+from .plot import Layer as Layer
+from .plot import Line as Line
+from .plot import Names as Names
+from .plot import Path as Path
+from .plot import Plot as Plot
+from .plot import Raster as Raster
+from .plot import Scatter as Scatter

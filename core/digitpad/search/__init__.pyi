@@ -1,0 +1,2 @@
+from .vote import VOTES as VOTES
+from .vote import weights as weights
