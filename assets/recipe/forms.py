@@ -19,6 +19,7 @@ _SHARES = {
     **dict.fromkeys(["plain", "oval", "continental", "open", "barred", "crossed", "straight"], 2.5),
     **dict.fromkeys(["square", "slashed", "foot_only", "three_closed", "spiral", "headless"], 0.5),
     **dict.fromkeys(["three_like", "e_like", "left_stem", "tick_like", "rho"], 0.5),
+    **dict.fromkeys(["coiled", "twice_round", "root_sign", "open_p", "dagger", "gamma"], 0.5),
 }
 
 
@@ -39,9 +40,27 @@ class Form:
         for stroke in re.sub(r"\{(.*?)\}", choose, self.notation).split("/"):
             points, corners = _parsed(stroke)
             points = points + rng.normal(0, jitter, points.shape) + rng.normal(0, jitter / 2, 2)
-            # A quick hand rounds some corners off.
+            # A quick hand rounds some corners off, and makes a loop of others.
+            if corners[1:-1].any() and rng.random() < 0.07:
+                points, corners = _looped(points, corners, rng)
             strokes.append(curve(points, corners & (rng.random() < 0.85)))
         return strokes
+
+
+def _looped(points: Array, corners: Array, rng: Generator) -> tuple[Array, Array]:
+    """The pen overshoots one corner, and comes round to cross its own line."""
+    n = rng.choice(np.flatnonzero(corners[1:-1])) + 1
+    arriving, leaving = (
+        step / (np.linalg.norm(step) + 1e-9) for step in np.diff(points[n - 1 : n + 2], axis=0)
+    )
+    turn = np.sign(arriving[0] * leaving[1] - arriving[1] * leaving[0])
+    outward = 0.4 * turn * np.array([arriving[1], -arriving[0]])
+    loop = [0.6 * arriving + outward, 0.6 * (arriving - leaving), -0.6 * leaving - outward]
+    loop_points = points[n] + rng.uniform(6, 13) * np.array(loop)
+    return (
+        np.vstack([points[:n], loop_points, points[n + 1 :]]),
+        np.concatenate([corners[:n], np.zeros(3, bool), corners[n + 1 :]]),
+    )
 
 
 @lru_cache(maxsize=4096)

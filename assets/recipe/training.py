@@ -18,6 +18,7 @@ from recipe.muon import Muon
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 
+_HAS_BFLOAT16 = DEVICE == "cuda" or torch.cpu.get_capabilities().get("avx512_bf16", False)
 _WARM_UP = 0.015
 _FROZEN_FROM = 0.8  # batch statistics differ between kinds of picture, so the end does without
 _REPORT_EVERY = 500
@@ -86,7 +87,7 @@ def train(
             return
         if done >= _FROZEN_FROM and learner.training:
             learner.eval()
-        with torch.autocast(DEVICE, torch.bfloat16, enabled=DEVICE == "cuda"):
+        with torch.autocast(DEVICE, torch.bfloat16, enabled=_HAS_BFLOAT16):
             losses = learner(batch)
         learner.zero_grad()
         terms = torch.stack(list(losses.values()))

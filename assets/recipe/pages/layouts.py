@@ -31,7 +31,7 @@ class Layout:
         self.corner, self.shape = -np.array(room[::-1]) / 2, room
         self.size = 30.0
         if room[1] > room[0]:
-            self._strip()
+            self._pick((self._strip, 68), (self._amount, 32))
         elif room[0] <= 64:
             self._pick(
                 (self._cell, 26),
@@ -122,6 +122,19 @@ class Layout:
         if rng.random() > 0.05:
             add(number)
         self._frame(bounds(shown, self.linear), self._margins(0.22))
+
+    def _amount(self) -> None:
+        """A hurried sum in a narrow field, which fills its picture."""
+        rng = self._rng
+        size = self.size = rng.uniform(22, 0.68 * self.room[0])
+        self.darkness = rng.uniform(0.45, 0.95)
+        self.linear = rotation(rng.normal(0, 0.03))
+        hand = Hand(size, self.darkness, self._corpus, rng, np.exp(rng.normal(-2.6, 0.28)))
+        count = int(self.room[1] / size * rng.uniform(0.8, 1.25))
+        number = hand.write(text.amount(count, rng))
+        self._surround(bounds(number), hand, Ruler(size, rng))
+        self.sheet.items += number
+        self._frame(bounds(number, self.linear), rng.uniform(0.02, 0.4, 4) * size)
 
     def _enclosure(self, since: int) -> list[Item]:
         """The boxes or ring just drawn, if the picture is to show them whole."""

@@ -60,6 +60,15 @@ def number(count: int, rng: Generator, by_hand: bool = True) -> str:
     return text
 
 
+def amount(count: int, rng: Generator) -> str:
+    """A sum of money, with its thousands set off and a sign that closes it."""
+    text = digits(count, rng)
+    if count > 3 and rng.random() < 0.55:
+        text = text[:-3] + "....., "[rng.integers(7)] + text[-3:]
+    ends = ("", "", "", "", ".", ".", ".", "-", ".-", ",-", ",", EQUALS, EQUALS, "." + EQUALS)
+    return text + ends[rng.integers(len(ends))]
+
+
 def label(rng: Generator) -> str:
     return _some_label(rng) if rng.random() < 0.6 else word(rng) + ":"
 

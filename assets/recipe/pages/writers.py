@@ -70,10 +70,12 @@ class Hand:
         self._lean = (
             rng.normal(0.08, 0.15) if rng.random() < 0.78 and not is_old else rng.uniform(0.25, 0.8)
         )
-        self._width = np.exp(rng.normal(-0.04, 0.22))
-        self._gap = rng.uniform(-0.03, 0.3) if rng.random() < 0.75 else rng.uniform(0.3, 0.9)
+        self._width = np.exp(rng.normal(0, 0.23))
+        self._gap = rng.uniform(-0.05, 0.28) if rng.random() < 0.77 else rng.uniform(0.3, 0.9)
+        self._nests = rng.random() < 0.25
+        self._freedom = 0.45 if rng.random() < 0.7 else rng.uniform(0.6, 1.1)
         self._wander = rng.uniform(0.3, 1.5)
-        self._zero = rng.uniform(0.5, 0.9) if rng.random() < 0.35 else 1.0
+        self._zero = rng.uniform(0.4, 0.9) if rng.random() < 0.35 else 1.0
         self._joins = rng.uniform(0.2, 0.9) if rng.random() < 0.18 else 0.0
         self._climb = rng.normal(0, 0.035)
         self._shrink = rng.uniform(0.88, 1) if rng.random() < 0.2 else 1.0
@@ -110,12 +112,15 @@ class Hand:
                 gap = max(gap, 0) * 0.6 + rng.uniform(-0.02, 0.14)
             item, x = self._placed(strokes, x + gap * size + self.pen.radius, kind)
             if kind == Kind.DIGIT:
+                if last and self._nests and rng.random() < 0.7:
+                    item, x = self._nested(item, x, last)
                 item = self._finished(item, int(character))
                 if last and rng.random() < self._joins * (1.5 if character == "0" else 0.6):
                     items.append(self._ligature(last, item))
                 scale = max(scale * self._shrink, 0.6)
             elif kind in (Kind.POINT, Kind.COLON):
-                radius = max(self.pen.radius * rng.uniform(1, 1.7), 0.035 * size, 0.85)
+                least = max(rng.uniform(0.02, 0.04) * size, 0.75)
+                radius = max(self.pen.radius * rng.uniform(0.9, 1.7), least)
                 item = replace(item, pen=Pen(min(radius, 0.14 * size)))
             items.append(replace(item, label=label))
             last = item if kind == Kind.DIGIT else None
@@ -157,7 +162,7 @@ class Hand:
         small = character == text.EQUALS
         return (
             Kind.OTHER,
-            self._fitted(strokes, rng.uniform(0.3, 0.75) if small else height, drop),
+            self._fitted(strokes, rng.uniform(0.22, 0.7) if small else height, drop),
             NOTHING + 1 + symbol,
         )
 
@@ -166,7 +171,7 @@ class Hand:
         if self.size < 12 and character in self._written:  # too small to show a difference
             return self._written[character]
         if self._source in ("templates", "mnist"):
-            strokes = write(some_form(character, rng), rng, 0.45)
+            strokes = write(some_form(character, rng), rng, self._freedom)
         elif self._source == "font":
             strokes = distort(self._corpus.glyph_strokes(self._font, character), rng, 0.8, 0.4)
         else:
@@ -236,6 +241,17 @@ class Hand:
         darkness = min(self.darkness * self._rng.uniform(0.85, 1.1), 1)
         item = Item(paths, Layer.HAND, darkness, self.pen, kind=kind, size=self.size)
         return item, x + reach + self.pen.radius
+
+    def _nested(self, item: Item, end: float, before: Item) -> tuple[Item, float]:
+        """Slide a digit under the bar or tail of the one before, until they touch or nearly do."""
+        if before.pen is None:
+            return item, end
+        steps = np.vstack(item.paths)[:, None] - np.vstack(before.paths)
+        clearance = 2 * self.pen.radius + self._rng.uniform(-0.08, 0.12) * self.size
+        reach = np.sqrt(np.maximum(max(clearance, 0.04 * self.size) ** 2 - steps[..., 1] ** 2, 0))
+        room = (steps[..., 0] - reach)[reach > 0].min(initial=0.8 * self.size)
+        room += self._rng.uniform(0, 0.08) * self.size * (clearance < 2 * self.pen.radius)
+        return moved([item], -room, 0)[0], end - room
 
     def _ligature(self, first: Item, second: Item) -> Item:
         """The pen stays down between two digits. That ink is neither's."""
