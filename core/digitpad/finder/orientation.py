@@ -73,7 +73,7 @@ def _busiest_part(grey: Array, marks: Sequence[Segment]) -> tuple[Array, float]:
 def _merit(part: Array, size: float) -> float:
     """About one more than the number of plain digits in it."""
     whole = 0, 0, part.shape[1], part.shape[0]
-    view = View(Pyramid(np.ascontiguousarray(part)), whole, BEST_SIZE / size)
+    view = View(*Pyramid(np.ascontiguousarray(part)).pixels(whole, BEST_SIZE / size))
     return float((_legibility(_digit_like(view.segments)) ** 2).sum()) + 1
 
 

@@ -4,7 +4,8 @@ The finder only offers these views. The one that the neighbours read most surely
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -22,18 +23,25 @@ _LONGEST = 16  # marks in a number
 _NEAR, _MARGIN = 1.0, 0.7  # digit heights
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Look:
+    """A small copy of one place. The network sees it only if a reader asks for its segments."""
+
+    pixels: Array = field(repr=False)
     box: Box
-    segments: tuple[Segment, ...]
+    tilt: float
+
+    @cached_property
+    def segments(self) -> list[Segment]:
+        found = without_ghosts(View(self.pixels, self.box).segments)
+        return [replace(each, tilt=self.tilt) for each in found]
 
     def holds(self, box: Box) -> bool:
         return bool((np.subtract(box, self.box) * (1, 1, -1, -1) >= -1).all())
 
     def placed(self, x: float, y: float, scale: float) -> "Look":
         left, top, right, bottom = np.multiply(self.box, scale) + np.tile([x, y], 2)
-        segments = tuple(each.placed(x, y, scale) for each in self.segments)
-        return Look((left, top, right, bottom), segments)
+        return replace(self, box=(left, top, right, bottom))
 
 
 def second_looks(picture: Pyramid, segments: Sequence[Segment]) -> tuple[Look, ...]:
@@ -55,11 +63,8 @@ def second_looks(picture: Pyramid, segments: Sequence[Segment]) -> tuple[Look, .
             min(bottom + margin, picture.height),
         )
         if right - left < _LONGEST * mark.size:
-            for zoom in _ZOOMS:
-                found = View(picture, box, zoom * BEST_SIZE / mark.size).segments
-                looks.append(
-                    Look(box, tuple(replace(s, tilt=mark.tilt) for s in without_ghosts(found)))
-                )
+            scales = (zoom * BEST_SIZE / mark.size for zoom in _ZOOMS)
+            looks += (Look(*picture.pixels(box, scale), mark.tilt) for scale in scales)
     return tuple(looks)
 
 

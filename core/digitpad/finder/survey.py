@@ -102,7 +102,7 @@ class Survey:
         if self._pixels + cost > _MOST_PIXELS:
             raise InputError("the picture is past the limit of about 30,000 digits; crop it")
         self._pixels += cost
-        self._views += (View(self.picture, tile, scale) for tile in _tiles(box, scale))
+        self._views += (View(*self.picture.pixels(tile, scale)) for tile in _tiles(box, scale))
 
     def _served(self, boxes: Array, sizes: Array) -> Array:
         """Whether some view shows each box's corners, with digits of these sizes, well."""

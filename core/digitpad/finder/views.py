@@ -71,11 +71,11 @@ class Areas:
 
 
 class View:
-    def __init__(self, picture: Pyramid, box: Box, scale: float) -> None:
-        pixels, self.box = picture.pixels(box, scale)
-        self.scale = scale
-        left, top, right, bottom = self.box
+    def __init__(self, pixels: Array, box: Box) -> None:
+        """The pixels show that box of the picture, as `Pyramid.pixels` gives the two."""
+        left, top, right, bottom = self.box = box
         self._steps = np.array([(right - left) / pixels.shape[1], (bottom - top) / pixels.shape[0]])
+        self.scale = scale = 1 / float(self._steps.mean())
         # The fine map is large, and is let go at once.
         fine, coarse, contrast = maps.predict_maps(pixels)
         self.areas = self._areas(coarse, contrast)
@@ -84,8 +84,7 @@ class View:
 
     @cached_property
     def segments(self) -> list[Segment]:
-        step = float(self._steps.mean())
-        return [each.placed(*self.box[:2], step) for each in with_presence(self._found)]
+        return [each.placed(*self.box[:2], 1 / self.scale) for each in with_presence(self._found)]
 
     def _areas(self, coarse: Array, contrast: Array) -> Areas:
         inked = cv2.dilate(contrast, np.ones((6, 6), np.uint8))[::2, ::2] > FAINTEST_INK
