@@ -121,7 +121,7 @@ def playground(data):
     from digitpad_app.window.kit import theme
     from digitpad_app.window.lab.playground_tab import PlaygroundTab
     from digitpad_app.window.model.session import Session
-    from digitpad_app.window.model.tasks import Worker
+    from digitpad_app.window.model.tasks import Worker, wait_for_threads
 
     application = QApplication([])
     theme.apply("light")
@@ -158,6 +158,7 @@ def playground(data):
             wall, processor = np.transpose([move(slider, value) for value in sweep])
             times = [*np.percentile(wall, [50, 95]), np.median(processor)]
             rows.append([example, vote, name, *(f"{each:.1f} ms" for each in times)])
+    wait_for_threads()
     table(["points", "vote", "slider", "median", "95th percentile", "processor time"], rows)
 
 

@@ -115,3 +115,12 @@ def test_nearest_and_farthest_converge(p):
     assert (np.diff(farthest - nearest) < 0).all()
     assert farthest[0] / nearest[0] > 50
     assert farthest[-1] / nearest[-1] < 1.2
+
+
+def test_ties_among_a_tables_rounded_values_fall_the_same_way_for_every_k():
+    iris, close = from_table(open_dataset("iris"), 0, 1), View(5, 2, 7, 4)
+    for k in (1, 2, 5):
+        rule = Rule(k=k, p=1)
+        classes = draw(iris, rule, close).classes.ravel()[::97]
+        stars = close.grid(REGION_CELLS)[::97]
+        assert [ask(iris, rule, tuple(star)).label for star in stars] == classes.tolist()

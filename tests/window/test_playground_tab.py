@@ -42,7 +42,7 @@ def test_the_last_of_many_moves_of_k_is_what_stays(tab):
     for k in (*range(2, 51), 1):
         tab.form.k_slider.setValue(k)
     settle(tab)
-    assert tab.scene is draw(tab.points, tab.form.rule())
+    assert tab.scene is draw(tab.points, tab.form.rule(), tab.view)
     assert tab.cells in tab.plane.plot.layers
     assert len(tab.answer.neighbours) == 1
     tab.form.k_slider.setValue(2)
@@ -108,6 +108,7 @@ def test_an_old_result_goes_while_a_new_one_is_slow(tab):
 
 def test_zooming_works_the_regions_out_afresh(tab):
     whole = tab.scene.regions.extent
+    assert [[*whole[::2]], [*whole[1::2]]] == tab.plane.box.viewRange()
     tab.plane.zoom(4)
     settle(tab)
     near = tab.scene.regions.extent

@@ -197,17 +197,27 @@ class Canvas(QWidget):
                 item.setAnchor(layer.anchor)
                 item.setPos(x[number], y[number])
         else:
-            colours = self.plot.colours or {}
-            brushes = {label: _brush(colour, 1) for label, colour in colours.items()}
-            labels = None if layer.labels is None else layer.labels.tolist()
-            self._item(height, pg.ScatterPlotItem).setData(
-                x,
-                y,
-                symbol=_SYMBOLS[layer.marker],
-                size=theme.scaled(round(layer.size)),
-                brush=_brush(paper, 0.3) if labels is None else [brushes[each] for each in labels],
-                pen=_rim(ink, layer.rim),
+            brushes, codes = [_brush(paper, 0.3)], np.zeros(len(x), int)
+            if layer.labels is not None and self.plot.colours:
+                labels, codes = np.unique(layer.labels, return_inverse=True)
+                brushes = [_brush(self.plot.colours[label], 1) for label in labels]
+            looks = {"symbol": _SYMBOLS[layer.marker], "size": theme.scaled(round(layer.size))}
+            self._item(height, _Markers).show_points(
+                x, y, brushes, codes, pen=_rim(ink, layer.rim), **looks
             )
+
+
+class _Markers(pg.ScatterPlotItem):  # type: ignore[misc]
+    def show_points(
+        self, x: Array, y: Array, brushes: list[Any], codes: Array, **looks: Any
+    ) -> None:
+        """pyqtgraph styles each point in Python, so it styles one for each brush, to be copied."""
+        self.setData(*np.zeros((2, len(brushes))), brush=brushes, **looks)
+        self.data: Array = self.data[codes]
+        self.data["x"], self.data["y"] = x, y
+        self.prepareGeometryChange()
+        self.bounds = [None, None]
+        self.informViewBoundsChanged()
 
 
 def see_through(colour: QColor | str, opacity: float) -> QColor:

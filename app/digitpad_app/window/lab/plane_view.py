@@ -22,6 +22,12 @@ class PlaneView(Canvas):
         self.box.addItem(self.star, ignoreBounds=True)
         self.star.sigPositionChanged.connect(self._tell_of_star)
         self.box.sigRangeChangedManually.connect(self._tell_of_zoom)
+        self.box.sigResized.connect(self._tell_of_zoom)
+
+    def look_at(self, view: View) -> None:
+        """With equal axes more is in sight than was asked for, and the regions fill that too."""
+        self.box.setRange(xRange=view[::2], yRange=view[1::2], padding=0)
+        self._tell_of_zoom()
 
     def zoom(self, factor: float) -> None:
         """About the star."""

@@ -163,9 +163,8 @@ class PlaygroundTab(QWidget):
         self._redraw()
 
     def _show_all(self) -> None:
-        self._look_at(self.points.view)
         self._withdraw()
-        self.plane.show_all()
+        self.plane.look_at(self.points.view)
 
     def _look_at(self, view: View) -> None:
         self.view = view

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from digitpad.arrays import Array
 from digitpad.lab.playground.geometry import from_polar, to_polar
@@ -11,8 +12,9 @@ from digitpad.lab.playground.layers import Layers
 from digitpad.lab.playground.points import Points, View
 from digitpad.lab.playground.rule import Rule
 from digitpad.recognition.settings import MAX_K
-from digitpad.search.knn import KNN
 from digitpad.search.neighbours import Neighbours
+
+_JITTER = 1e-12
 
 
 class Classifier:
@@ -25,7 +27,9 @@ class Classifier:
         coordinates = self.coordinates(points.xy)
         self._layers = None
         if rule.model == "knn":
-            self._knn = KNN(metric="minkowski", p=rule.p).fit(coordinates, points.labels)
+            # A k-d tree suits two dimensions. Unseen jitter breaks its ties the same way for all k.
+            jitter = np.random.default_rng(0).normal(0, _JITTER, coordinates.shape)
+            self._tree = KDTree(coordinates + jitter * np.abs(coordinates).max())
         else:
             width = rule.width if rule.model == "network" else 0
             self._layers = Layers(coordinates, points.labels, width, rule.relu)
@@ -51,7 +55,10 @@ class Classifier:
         return self._layers.lift(coordinates) if self._layers else coordinates
 
     def nearest(self, lifted: Array, k: int) -> Neighbours:
-        return self._knn.search(lifted, min(k, len(self.points)))
+        ranks = range(1, min(k, len(self.points)) + 1)
+        distances, rows = self._tree.query(lifted, ranks, p=self._rule.p)
+        classes = np.arange(len(self.points.classes))
+        return Neighbours(distances, rows, self.points.labels[rows], classes)
 
     def decide(self, lifted: Array, rule: Rule) -> tuple[Array, Array]:
         """Each place's class, and its share of the vote or its probability."""
