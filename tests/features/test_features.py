@@ -9,7 +9,7 @@ from scipy import ndimage
 from digitpad.bitmap.bits import pack
 from digitpad.datasets.named import builtin
 from digitpad.features.deformation import deformation
-from digitpad.features.embedding import embed
+from digitpad.features.embedding import embed, open_embedder
 from digitpad.features.hog import hog
 from digitpad.features.metrics import METRICS
 from digitpad.features.smoothing import smooth
@@ -75,6 +75,13 @@ def test_hog_files_an_edge_under_its_direction_and_its_place():
     np.testing.assert_allclose(
         hog(image.transpose(0, 2, 1)).reshape(8, 6, 6)[2].T, histograms[0], atol=1e-5
     )
+
+
+def test_a_large_batch_may_follow_a_first_small_one():
+    """On Windows, this ends the process if OpenCV 5 runs both on one net."""
+    network, packed = open_embedder(FOLDER / "embedding.onnx"), builtin().packed[:32]
+    for count in (1, 12, 13, 32, 1):
+        np.testing.assert_array_equal(embed(packed[:count], network), embed(packed)[:count])
 
 
 def test_threads_may_embed_at_once():
