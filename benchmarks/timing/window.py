@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+from itertools import starmap
 from pathlib import Path
 from statistics import median
 
@@ -55,12 +56,22 @@ def _pen_path(strokes):
     return [((stroke - (low + high) / 2) * scale + (320, 240)).tolist() for stroke in strokes]
 
 
+def _as_number(digits):
+    """Side by side across the pad."""
+    step = 640 / len(digits)
+    return [
+        ((np.array(stroke) - (320, 240)) * 0.4 + ((place + 0.5) * step, 240)).tolist()
+        for place, strokes in enumerate(digits)
+        for stroke in strokes
+    ]
+
+
 def pen(options):
     tablet = open_dataset(options.data / "pendigits" / "pendigits-orig.tra")
     paths = [_pen_path(trace.strokes) for trace in tablet.pictures[:_WRITTEN]]
     taught = tablet.take(range(_WRITTEN, _WRITTEN + _TAUGHT))
 
-    def row(metric):
+    def row(metric, paths=paths, remark=""):
         with tempfile.TemporaryDirectory() as home:  # the window remembers its settings
             for label, bitmap in zip(taught.labels.tolist(), taught.bitmaps(), strict=True):
                 Store(Path(home, FILE_NAME)).add(label, bitmap)
@@ -70,7 +81,7 @@ def pen(options):
         answer, ink = (np.percentile(waits[name], 95) for name in ("answer", "ink"))
         frames = 1 if metric in _WITHIN_ONE_FRAME else 6
         return [
-            f"`{metric}`",
+            f"`{metric}`{remark}",
             duration(answer),
             against(duration(frames * _FRAME), answer <= frames * _FRAME),
             duration(ink),
@@ -91,7 +102,9 @@ def pen(options):
         "target",
     ]
     title = f"The pad at k = 50, {_TAUGHT} taught samples, 125 events a second: 95th percentiles"
-    table(title, header, map(row, METRICS))
+    numbers = [_as_number(paths[start : start + 5]) for start in range(0, _WRITTEN, 5)]
+    runs = [("learned", numbers, ", five digits a number"), *((metric,) for metric in METRICS)]
+    table(title, header, starmap(row, runs))
 
 
 def tabs(options):

@@ -19,8 +19,9 @@ from digitpad.ink.samples import is_one_piece
 
 _MARGIN = 0.22  # of the ink's height
 _NEAR = 0.15  # digit heights within which a stray piece belongs to a mark
-_WIDEST = 1.5  # times its height, for a mark beside others
+_WIDEST, _LOWEST = 1.5, 0.3  # digit heights, for a digit beside others
 _CONTEXT = 0.7  # digit heights within which new ink may change how a mark reads
+_UNFINISHED = np.eye(len(Kind))[[Kind.DIGIT, Kind.OTHER]].T @ (0.6, 0.4)
 
 
 def whole(ink: Ink, like: Segment | None = None) -> Segment:
@@ -51,7 +52,8 @@ def find_in_ink(ink: Ink) -> list[Segment]:
 def find_again(ink: Ink, earlier_ink: Ink, earlier: Sequence[Segment]) -> list[Segment]:
     """Keep up with the pen: marks away from where the ink has changed stay as they were.
 
-    While the pen is at work on one narrow mark, the network is not asked at all.
+    While the pen is at work on one mark, the network is not asked, since that takes most of a
+    frame. Ink that is still too low for a digit waits until it grows or the pen rests.
     """
     changed = cv2.boundingRect(cv2.absdiff(ink, earlier_ink))
     if not changed[2]:
@@ -59,10 +61,9 @@ def find_again(ink: Ink, earlier_ink: Ink, earlier: Sequence[Segment]) -> list[S
     kept, rest = _set_aside(ink, earlier, changed, context=0)
     mark = whole(rest)
     height, width = mark.ink.shape
-    is_small = height < 0.3 * max((each.size for each in kept), default=0)
-    if width and not is_small and (not kept or width < _WIDEST * height) and _is_unbroken(mark.ink):
-        kinds = np.eye(len(Kind))[[Kind.DIGIT, Kind.OTHER]].T @ (0.6, 0.4)
-        return [*kept, replace(mark, kinds=kinds)]
+    size = max((each.size for each in kept), default=0)
+    if width and (not kept or width < _WIDEST * max(height, size)) and _is_unbroken(mark.ink):
+        return kept if height < _LOWEST * size else [*kept, replace(mark, kinds=_UNFINISHED)]
     kept, rest = _set_aside(ink, earlier, changed, _CONTEXT)
     return kept + find_in_ink(rest)
 

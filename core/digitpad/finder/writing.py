@@ -8,7 +8,7 @@ from PIL import Image
 
 from digitpad.arrays import Array, Ink
 from digitpad.errors import InputError
-from digitpad.finder.drawn import find_again, find_in_ink, whole
+from digitpad.finder.drawn import find_in_ink, whole
 from digitpad.finder.maps import Kind
 from digitpad.finder.orientation import best_turn, shows_through, with_tilt
 from digitpad.finder.second_looks import Look, second_looks
@@ -66,10 +66,7 @@ class OpenedPicture(Drawing):
 
 
 def find_writing(
-    source: "Source | Writing",
-    region: Box | None = None,
-    turn: int | None = None,
-    earlier: Writing | None = None,
+    source: "Source | Writing", region: Box | None = None, turn: int | None = None
 ) -> Writing:
     """Find the marks and tables of a picture, a drawing or a file's first page.
 
@@ -77,12 +74,11 @@ def find_writing(
     ----------
     region : left, top, right and bottom of the part to keep, in fractions of the upright picture
     turn : degrees to turn the picture clockwise; by default its writing decides
-    earlier : the result for this drawing a moment ago, so that only what has changed is looked at
     """
     if known := _known(source):
         writing = known
     elif isinstance(opened := _opened(source), np.ndarray):
-        writing = _in_ink(_turned(opened, _quarters(turn)), earlier)
+        writing = _in_ink(_turned(opened, _quarters(turn)))
         writing = replace(writing, turned=90 * _quarters(turn))
     else:
         writing = _on_paper(*opened, turn, with_grids=True)
@@ -156,12 +152,8 @@ def _opened(source: "Source | Writing") -> Ink | tuple[Array, float]:
     return grey, reduction(pixels) if isinstance(pixels, Image.Image) else 1.0
 
 
-def _in_ink(ink: Ink, earlier: Writing | None = None) -> Writing:
-    if earlier and earlier.ink is not None and earlier.ink.shape == ink.shape:
-        segments = find_again(ink, earlier.ink, earlier.segments)
-    else:
-        segments = find_in_ink(ink)
-    return Writing((ink.shape[1], ink.shape[0]), tuple(segments), ink=ink)
+def _in_ink(ink: Ink) -> Writing:
+    return Writing((ink.shape[1], ink.shape[0]), tuple(find_in_ink(ink)), ink=ink)
 
 
 def _quarters(turn: int | None) -> int:

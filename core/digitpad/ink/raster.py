@@ -1,5 +1,6 @@
 """The one way that a drawing becomes ink, and the way from ink back to the pad."""
 
+from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
@@ -16,10 +17,15 @@ def rasterise(drawing: Drawing) -> Ink:
     if drawing.backdrop is not None and not drawing.strokes:
         return drawing.backdrop
     zoom = _zoom(drawing)
-    image = _ground(drawing.backdrop, zoom)
-    for stroke in drawing.strokes:
-        _trace(image, stroke, zoom)
-    return np.asarray(image)
+    return _traced(_ground(drawing.backdrop, zoom), drawing.strokes, zoom)
+
+
+def rasterise_again(drawing: Drawing, earlier: Drawing, earlier_ink: Ink) -> Ink | None:
+    """As `rasterise`, by tracing only the new ink. None if `earlier_ink` cannot be drawn on."""
+    added = drawing.added_since(earlier)
+    if added is None or (earlier.backdrop is not None and not earlier.strokes):
+        return None
+    return _traced(Image.fromarray(earlier_ink).copy(), added, _zoom(drawing))
 
 
 def _ground(backdrop: Ink | None, zoom: float) -> Image.Image:
@@ -39,14 +45,17 @@ def _zoom(drawing: Drawing) -> float:
     return min(max(int(drawing.backdrop.shape[1]) / (right - left), 1.0), _MOST_ZOOM)
 
 
-def _trace(image: Image.Image, stroke: Stroke, zoom: float) -> None:
-    pen, shade = ImageDraw.Draw(image), 0 if stroke.erases else 255
-    # Pillow fills both end pixels of a shape, which adds half a pixel to every radius.
-    tips = [(x * zoom, y * zoom, max(radius * zoom - 0.5, 0.0)) for x, y, radius in stroke.discs()]
-    for x, y, radius in tips:
-        pen.ellipse((x - radius, y - radius, x + radius, y + radius), shade)
-    for start, end in pairwise(tips):
-        pen.polygon(bridge(start, end), shade)
+def _traced(image: Image.Image, strokes: Iterable[Stroke], zoom: float) -> Ink:
+    pen = ImageDraw.Draw(image)
+    for stroke in strokes:
+        shade = 0 if stroke.erases else 255
+        # Pillow fills both end pixels of a shape, which adds half a pixel to every radius.
+        tips = [(x * zoom, y * zoom, max(r * zoom - 0.5, 0.0)) for x, y, r in stroke.discs()]
+        for x, y, radius in tips:
+            pen.ellipse((x - radius, y - radius, x + radius, y + radius), shade)
+        for start, end in pairwise(tips):
+            pen.polygon(bridge(start, end), shade)
+    return np.asarray(image)
 
 
 def drawing_of(ink: Ink) -> Drawing:

@@ -10,6 +10,7 @@ from .exemplars import open_exemplars as open_exemplars
 from .exemplars import per_label as per_label
 from .files import find_images as find_images
 from .files import load_pages as load_pages
+from .pad import PadReading as PadReading
 from .pad import is_stacked as is_stacked
 from .pad import read_pad as read_pad
 from .practice import LeaveOneOut as LeaveOneOut

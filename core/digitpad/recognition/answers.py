@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from digitpad.arrays import Array, Bitmap
-from digitpad.bitmap.bits import pack
 from digitpad.datasets.dataset import Dataset
 from digitpad.errors import InputError
 from digitpad.prediction import Neighbour, Prediction, Verdict
@@ -46,7 +45,7 @@ class Answers:
         distances = self._found.distances / self._index.base.spacing
         agrees = self._voters.codes == self.winners.codes[:, None]
         confidence, strangeness = judge(distances, agrees, self._settings)
-        is_own = self._index.is_own(self._found.classes)[self.winners.codes]
+        is_own = self._index.is_own[self.winners.codes]
         if self._settings.metric == "learned" and is_own.any():
             measured = (self._found.distances / self._scales)[is_own]
             confidence[is_own], strangeness[is_own] = judge_few_shot(measured, agrees[is_own])
@@ -91,8 +90,3 @@ class Answers:
         nearest_other = codes[every, (codes != chosen[:, None]).argmax(axis=1)]
         rivals: Array = np.where(others.any(axis=1), others.argmax(axis=1), nearest_other)
         return rivals
-
-
-def answer(bitmaps: Bitmap, index: PersonalIndex, settings: Settings) -> list[Prediction]:
-    """For normalised bitmaps of shape (n, 32, 32)."""
-    return Answers(index, Dataset.of_bitmaps(pack(bitmaps)), settings).predictions(bitmaps)

@@ -30,6 +30,8 @@ class PersonalIndex:
         self._classes = base.knn.classes_
         if self._taught:
             self._classes = np.union1d(self._classes, self._taught.knn.classes_)
+        self.is_own = ~np.isin(self._classes, [] if self.is_taught_alone else base.knn.classes_)
+        """For each label, in the order of a search's `classes`: whether only the user has it."""
 
     def __len__(self) -> int:
         return len(self.base) + len(self._taught or ()) - len(self._hidden)
@@ -44,10 +46,6 @@ class PersonalIndex:
     @property
     def is_taught_alone(self) -> bool:
         return bool(self.base.dataset.sources[0] == TAUGHT)
-
-    def is_own(self, labels: Array) -> Array:
-        """Which of these labels only the user's samples have."""
-        return np.isin(labels, [] if self.is_taught_alone else self.base.knn.classes_, invert=True)
 
     def over(self, base: FeatureIndex) -> "PersonalIndex":
         """The same user's view of the same exemplars, under the metric of `base`."""
@@ -68,7 +66,7 @@ class PersonalIndex:
             own = self._taught.search(queries, k)
             codes, nearby = self._recoded(own), self._recoded(found.first(EVIDENCE))
             supported = (codes[:, :, None] == nearby[:, None, :]).any(axis=2)
-            alone = np.where(self.is_own(self._classes), NEW_LABEL_SCALE, UNSUPPORTED_SCALE)
+            alone = np.where(self.is_own, NEW_LABEL_SCALE, UNSUPPORTED_SCALE)
             scales = np.where(supported, TAUGHT_SCALE, alone[codes])
             own_columns = [own.distances * scales, own.rows + len(self.base), codes, scales]
             # In front, so that the stable sort puts a taught sample first among equals.

@@ -21,12 +21,13 @@ from digitpad.finder.segment import Segment, upright_ink
 from digitpad.finder.writing import Writing, find_one, find_writing, to_ink
 from digitpad.ink.sources import Source
 from digitpad.ink.strokes import Box, Drawing
+from digitpad.numbers.marks import Predict
 from digitpad.numbers.page import read_page
 from digitpad.numbers.reading import Reading
 from digitpad.numbers.single import predict_each
 from digitpad.prediction import Prediction, Verdict
 from digitpad.progress import Progress, in_batches, silent
-from digitpad.recognition.answers import answer
+from digitpad.recognition.answers import Answers
 from digitpad.recognition.exemplars import Data, open_exemplars
 from digitpad.recognition.feature_index import FeatureIndex, shared_index
 from digitpad.recognition.personal_index import PersonalIndex
@@ -93,8 +94,6 @@ class Recognizer:
         """Why the user's samples could not be read, if the last answer had to do without them."""
         self._train = train
         self._latest: tuple[str, PersonalIndex] | None = None
-        self._answered: tuple[object, WeakKeyDictionary[Segment, Prediction]]
-        self._answered = None, WeakKeyDictionary()
 
     @classmethod
     def of(
@@ -130,7 +129,7 @@ class Recognizer:
         """As `predict` for each image, but faster."""
         writings, predictions = map(find_one, images), list[Prediction]()
         while batch := list(islice(writings, _IMAGES_AT_ONCE)):
-            predictions += predict_each(batch, self._predict_segments)
+            predictions += predict_each(batch, self.predictor())
         return predictions
 
     def predict_inks(self, inks: Sequence[Ink]) -> list[Prediction]:
@@ -139,12 +138,18 @@ class Recognizer:
 
     def predict_bitmaps(self, bitmaps: Bitmap, progress: Progress = silent) -> list[Prediction]:
         """Answer for bitmaps of shape (n, 32, 32) that are normalised already."""
-        index, settings = self.personal_index(), self.settings
+        return self._answer(bitmaps, self.personal_index(), progress)
+
+    def _answer(
+        self, bitmaps: Bitmap, index: PersonalIndex, progress: Progress = silent
+    ) -> list[Prediction]:
+        settings = self.settings
         if self._taught_alone:  # a new collection answers from its first sample on
             settings = replace(settings, k=min(settings.k, len(index)))
         predictions: list[Prediction] = []
         for rows in in_batches(len(bitmaps), _BITMAPS_AT_ONCE, progress):
-            predictions += answer(bitmaps[rows], index, settings)
+            queries = Dataset.of_bitmaps(pack(bitmaps[rows]))
+            predictions += Answers(index, queries, settings).predictions(bitmaps[rows])
         return predictions
 
     def read(
@@ -157,7 +162,7 @@ class Recognizer:
         region : left, top, right and bottom of the part to read, as fractions of the page
         expect : a regular expression; a number that does not match it, whole, is flagged
         """
-        reading = read_page(find_writing(image, region), self._predict_segments, expect)
+        reading = read_page(find_writing(image, region), self.predictor(), expect)
         return reading if isinstance(image, Writing) else replace(reading, source=image)
 
     def has_no_numbers(self) -> bool:
@@ -167,15 +172,17 @@ class Recognizer:
         except NothingTaught:
             return True
 
-    def _predict_segments(self, segments: Sequence[Segment]) -> list[Prediction]:
-        """While the pen moves, the marks that it has left alone keep their answers."""
-        index = self.personal_index()
-        if self._answered[0] is not index:
-            self._answered = index, WeakKeyDictionary()
-        known = self._answered[1]
-        new = [segment for segment in segments if segment not in known]
-        known.update(zip(new, self.predict_inks(list(map(upright_ink, new))), strict=True))
-        return [known[segment] for segment in segments]
+    def predictor(self) -> Predict:
+        """Answers for marks, by the user's samples as they are now. It reads each mark once."""
+        index, known = self.personal_index(), WeakKeyDictionary[Segment, Prediction]()
+
+        def predict(segments: Sequence[Segment]) -> list[Prediction]:
+            new = [segment for segment in segments if segment not in known]
+            bitmaps = normalise_many(list(map(upright_ink, new)))
+            known.update(zip(new, self._answer(bitmaps, index), strict=True))
+            return [known[segment] for segment in segments]
+
+        return predict
 
     def transform(self, images: Iterable[Source]) -> Array:
         """Float32 vectors of shape (n, d) in the metric's feature space."""

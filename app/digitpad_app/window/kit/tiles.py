@@ -107,9 +107,10 @@ class TileView(QListView):
 
     def show_tiles(self, names: list[str], tile_at: Callable[[int], Tile]) -> None:
         """`names` are what a screen reader says; `tile_at(row)` is called as tiles come in view."""
-        self._tile_at = tile_at
+        self._tile_at, before = tile_at, self.count()
         self._names.setStringList(names)
-        self._fit_cells()
+        if len(names) != before:
+            self._fit_cells()
         self.executeDelayedItemsLayout()  # or the tiles would follow the answer a frame late
 
     def count(self) -> int:

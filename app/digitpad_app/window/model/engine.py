@@ -16,7 +16,6 @@ from digitpad.store import Store
 
 if TYPE_CHECKING:
     from digitpad import Recognizer
-    from digitpad.finder import Writing
     from digitpad.ink import Source
     from digitpad.numbers import Mark
 
@@ -40,7 +39,8 @@ class Answer:
     store_problem: str | None = None
     provisional: bool = False
     """Made while the pen moves; a full reading follows when it rests."""
-    writing: "Writing | None" = None
+    reading: "recognition.PadReading | None" = None
+    """For the next incremental read to build on."""
 
     @property
     def doubts(self) -> int:
@@ -104,11 +104,12 @@ class Setup:
         if drawing.is_empty:
             recognition.read_pad(recognizer, _WARM_UP)
             return Answer(drawing, self, store_problem=recognizer.store_problem)
-        before = earlier.writing if earlier else None
-        text, symbols, writing = recognition.read_pad(recognizer, drawing, one_digit, before)
-        return Answer(
-            drawing, self, text, symbols, recognizer.store_problem, bool(earlier), writing
-        )
+        before = None
+        if earlier:
+            before = (earlier.setup is self and earlier.reading) or recognition.PadReading()
+        read = recognition.read_pad(recognizer, drawing, one_digit, before)
+        problem = recognizer.store_problem
+        return Answer(drawing, self, read.text, read.marks, problem, bool(earlier), read)
 
 
 # Kept here and not on each Setup, which undo steps hold on to: a recognizer may hold 100 MB.
