@@ -11,13 +11,14 @@ import numpy as np
 import pandas as pd
 
 from digitpad.arrays import Array
-from digitpad.datasets.limits import check_samples
+from digitpad.datasets.limits import check_cells, check_samples
 from digitpad.errors import InputError
 
 LABEL_NAMES = ("label", "labels", "class", "digit", "target")
 FIRST_ROWS = 50
 """A header is looked for among these."""
 
+CELLS_AT_ONCE = 500_000
 MISSING = ("", "?", "-", ".", "na", "n/a", "#n/a", "nan", "null", "none")
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?")
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}(?:([.,'\s])[0-9]{3})+(?:(?!\1)[.,][0-9]+)?")
@@ -48,11 +49,17 @@ class Cells:
         name: str,
         header: list[str] | None,
         frames: Iterable[pd.DataFrame],
+        shape: tuple[int, int],
         row_word: str = "row",
         thousands: bool = False,
     ) -> "Cells":
-        """`frames` are runs of rows, indexed by line. With `thousands`, 1,250 may be over 1,000."""
-        blocks, lines, texts = [], [], defaultdict(list)
+        """`frames` are runs of rows, indexed by line, which together fit in `shape`.
+
+        With `thousands`, 1,250 may be over 1,000.
+        """
+        check_cells(*shape, name)
+        table = np.empty(shape, np.float16 if shape[1] > _WIDEST_EXACT else float)
+        count, lines, texts = 0, [], defaultdict(list)
         for frame in frames:
             is_text = np.array([dtype.kind not in "biuf" for dtype in frame.dtypes], bool)
             textual, index = np.flatnonzero(is_text), frame.index.to_numpy()
@@ -63,16 +70,16 @@ class Cells:
             for at, column in zip(textual.tolist(), cells.T, strict=True):
                 filled = kept & (column != "")
                 texts[at].append((column[filled], index[filled]))
-            blocks.append(_narrowed(numbers[kept]))
+            table = _stored(numbers[kept], table, count)
             lines.append(index[kept])
-            check_samples(sum(map(len, lines)), name)
-        if not sum(map(len, lines)):
+            count += len(lines[-1])
+        if not count:
             raise InputError(f"{name}: has no rows of a label and numbers")
         joined = {
             at: pd.Series(*map(np.concatenate, zip(*parts, strict=True)), dtype=object)
             for at, parts in texts.items()
         }
-        return cls(name, header, np.concatenate(lines), np.vstack(blocks), joined, row_word)
+        return cls(name, header, np.concatenate(lines), table[:count], joined, row_word)
 
     def column(self, at: int) -> pd.Series:
         """Every cell as text, by line."""
@@ -96,10 +103,12 @@ class Cells:
 
     def widths(self) -> Array:
         """How many cells each row has, up to its last that is not empty."""
-        filled = ~np.isnan(self.numbers)
+        places = np.arange(1, self.numbers.shape[1] + 1, dtype=np.int32)
+        ends = ((places * ~np.isnan(block)).max(axis=1) for block in in_blocks(self.numbers))
+        widths = np.concatenate(list(ends))
         for at, cells in self.texts.items():
-            filled[np.searchsorted(self.lines, cells.index), at] = True
-        widths: Array = filled.shape[1] - filled[:, ::-1].argmax(axis=1)
+            rows = np.searchsorted(self.lines, cells.index)
+            widths[rows] = np.maximum(widths[rows], at + 1)
         return widths
 
 
@@ -170,15 +179,21 @@ def _are_remarks(numbers: Array, cells: Array, textual: Array, header: list[str]
     return remarks
 
 
-def _narrowed(numbers: Array) -> Array:
-    if numbers.shape[1] <= _WIDEST_EXACT:
-        return numbers
-    with np.errstate(over="ignore"):
-        half = numbers.astype(np.float16)
-        exact = np.array_equal(half, numbers, equal_nan=True)
-        return half if exact else numbers.astype(np.float32)
+def _stored(rows: Array, table: Array, start: int) -> Array:
+    """`table` with these rows in it; a wider copy of it, if 16 bits would round them."""
+    place = slice(start, start + len(rows))
+    with np.errstate(over="ignore", invalid="ignore"):
+        table[place] = rows
+        if table.dtype == np.float16 and not np.array_equal(table[place], rows, equal_nan=True):
+            return _stored(rows, table.astype(np.float32), start)
+    return table
+
+
+def in_blocks(rows: Array) -> list[Array]:
+    """Views of runs of rows, so that no working copy is as large as the table."""
+    return np.array_split(rows, 1 + rows.size // CELLS_AT_ONCE)
 
 
 def spread(rows: Array, most: int = 512) -> Array:
     """Rows from all over a table. They are often sorted by class, so the first ones will not do."""
-    return rows[:: math.ceil(len(rows) / most)].astype(float)
+    return rows[:: math.ceil(len(rows) / most)]

@@ -48,7 +48,8 @@ def find_columns(table: Cells, widths: Array, chosen: str | None) -> Columns:
     writer = _first_of(_WRITER_NAMES, words)
     others = {at for at, word in enumerate(words) if word in _OTHER_NAMES or (at, word) == (0, "")}
     free = [at for at in range(count) if at not in {label, writer, *others}]
-    rows = spread(table.numbers[widths == count] if count in widths else table.numbers)
+    whole = np.flatnonzero(widths == count if count in widths else widths)
+    rows = table.numbers[spread(whole)].astype(float)
     if found := _image_columns(table, words, label, free, rows):
         return Columns(names, found[0], writer, found[1], image_shape(len(found[1])))
 

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from typing import IO, cast
 
@@ -90,10 +91,12 @@ class Member:
         """UTF-8, or what Excel saves. The only accent may be on the last line, so all is read."""
         from ftfy import guess_bytes
 
-        try:
-            return guess_bytes(self.read())[1]
-        except UnicodeDecodeError as error:
-            raise InputError(f"{self.name}: {cause_of(error)}") from error
+        check_bytes(self.size, self.name)
+        with self.open() as stream:
+            pieces = takewhile(
+                len, map(stream.read, [_HEAD_BYTES] * (MAX_FILE_BYTES // _HEAD_BYTES))
+            )
+            return guess_bytes(b"".join(piece for piece in pieces if not piece.isascii()))[1]
 
     def lines(self, errors: str = "strict", encoding: str = "utf-8") -> Iterator[str]:
         check_bytes(self.size, self.name)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from digitpad.arrays import Array
-from digitpad.datasets.cells import MISSING, Cells, spread
+from digitpad.datasets.cells import MISSING, Cells, in_blocks, spread
 from digitpad.datasets.columns import Columns, find_columns
 from digitpad.datasets.dataset import Dataset
 from digitpad.datasets.formats import emnist
@@ -22,18 +22,24 @@ def as_samples(table: Cells, member: Member, listing: Listing) -> Dataset:
     """A row with a value missing is reported as damaged, and the others are used."""
     widths = table.widths()
     columns = find_columns(table, widths, listing.label)
-    values, labels = table.numbers[:, columns.values], _labels(table, columns)
-    low, high = _pixel_range(values) if columns.shape else (-_LARGEST_FEATURE, _LARGEST_FEATURE)
-    sound = (values >= np.float64(low)) & (values <= np.float64(high))
-    count = len(columns.names)
-    kept = sound.all(axis=1) & (labels != "") & (widths <= count)
+    labels, count = _labels(table, columns), len(columns.names)
+    low, high = -_LARGEST_FEATURE, _LARGEST_FEATURE
+    if columns.shape:
+        low, high = _pixel_range(spread(table.numbers)[:, columns.values])
+
+    def usable(rows: Array) -> Array:
+        values = rows[..., columns.values].astype(float)
+        return (values >= low) & (values <= high)
+
+    sound = np.concatenate([usable(block).all(axis=1) for block in in_blocks(table.numbers)])
+    kept = sound & (labels != "") & (widths <= count)
 
     def fault(row: int) -> str:
         if widths[row] > count or (columns.shape and widths[row] <= max(columns.values)):
             return f"has {widths[row]:,} values, not {count:,}"
-        if sound[row].all():
+        if sound[row]:
             return "has no label"
-        at = columns.values[int(sound[row].argmin())]
+        at = columns.values[int(usable(table.numbers[row]).argmin())]
         cell = table.cell(row, at)
         if columns.shape:
             return f"{cell[:20]!r} is not a pixel value from {low:g} to {high:g}"
@@ -48,14 +54,17 @@ def as_samples(table: Cells, member: Member, listing: Listing) -> Dataset:
     ids = [f"{member.inside}:{line}" for line in table.lines[kept]]
     writers = None if columns.writer is None else table.column(columns.writer)[kept].tolist()
     if columns.shape:
-        images = values[kept].reshape(-1, *columns.shape)
-        if high == 255:  # whole numbers then keep their values
-            images = np.rint(images).astype(np.uint8)
+        # Pixels up to 255 keep their values, and any others are scaled later.
+        images = np.empty((len(ids), *columns.shape), np.uint8 if high == 255 else np.float32)
+        places = np.array(columns.values).reshape(columns.shape)
+        for image, row in zip(images, np.flatnonzero(kept), strict=True):
+            image[:] = table.numbers[row, places] + np.float32(0.5 if high == 255 else 0)
         images, texts = emnist.restore(member, listing, images, labels[kept].tolist())
         return Dataset.of_pixels(ids, texts, images, writers, damaged)
+    values = table.numbers[np.ix_(kept, columns.values)]
     return replace(
         Dataset.of(ids, labels[kept].tolist(), [], writers, damaged),
-        features=values[kept].astype(np.promote_types(values.dtype, np.float32)),
+        features=values.astype(np.promote_types(values.dtype, np.float32), copy=False),
         feature_names=tuple(columns.names[at] for at in columns.values),
         columns=tuple(columns.names),
         label_name=columns.names[columns.label[0]],
@@ -83,9 +92,8 @@ def _label(cell: str) -> str:
     return f"{number:.0f}" if number.is_integer() else cell
 
 
-def _pixel_range(values: Array) -> tuple[float, float]:
+def _pixel_range(rows: Array) -> tuple[float, float]:
     """What most rows keep to. In a table of fractions, one larger value would darken them all."""
-    rows = spread(values)
     fractions = ((rows > 0) & (rows < 1)).any(axis=1).mean() > 0.5
     if ((rows > 1).sum(axis=1) > 3).mean() >= 0.5:
         return 0, 255

@@ -5,7 +5,7 @@ import zipfile
 from dataclasses import replace
 
 from digitpad.datasets.dataset import Dataset
-from digitpad.datasets.limits import MAX_WORKBOOK_BYTES, check_bytes, check_cells
+from digitpad.datasets.limits import MAX_WORKBOOK_BYTES, check_bytes
 from digitpad.datasets.listing import Listing
 from digitpad.datasets.members import UNREADABLE, Member, cause_of
 from digitpad.errors import InputError
@@ -36,11 +36,10 @@ def read(member: Member, listing: Listing, progress: Progress) -> Dataset:
         raise InputError(f"{member.name}: {cause_of(error)}") from error
     title = max(sheets, key=lambda name: sheets[name].count().sum())
     frame = sheets[title].dropna(axis=1, how="all")
-    check_cells(len(frame), frame.shape[1], member.name)
     first = frame[:FIRST_ROWS].astype(object).fillna("").map(str).to_numpy().tolist()
     header, start = find_header(first, member.name)
     rows = frame.set_axis(frame.index + 1).iloc[start:].infer_objects()
-    samples = as_samples(Cells.of_frames(member.name, header, [rows]), member, listing)
+    samples = as_samples(Cells.of_frames(member.name, header, [rows], rows.shape), member, listing)
     if sum(not each.empty for each in sheets.values()) == 1:
         return samples
     note = f"{member.name}: only its largest sheet, {title}, is read"

@@ -38,7 +38,8 @@ def _read(member: Member, listing: Listing, progress: Progress) -> Dataset:
         return _images(member, columns, images, listing.label, progress)
     frame = pd.concat([_frame(name, cells, member) for name, cells in columns.items()], axis=1)
     rows = frame.set_axis(frame.index + 1)
-    return as_samples(Cells.of_frames(member.name, list(frame.columns), [rows]), member, listing)
+    table = Cells.of_frames(member.name, list(frame.columns), [rows], rows.shape)
+    return as_samples(table, member, listing)
 
 
 def _columns(member: Member) -> dict[str, Any]:

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 
 from digitpad.datasets.dataset import Dataset
 from digitpad.datasets.formats import emnist, libsvm
-from digitpad.datasets.limits import check_cells
 from digitpad.datasets.listing import Listing
 from digitpad.datasets.members import Member
 from digitpad.datasets.sections import Section
@@ -25,7 +24,6 @@ if TYPE_CHECKING:
 _SEPARATORS = "\t;|,"
 _LONG_ROW = re.compile(rb"(?:[,;\t ] ?-?[0-9.]{1,12}){48}")
 _SHORT_ROW = re.compile(rb"[0-9]\"?[,;|\t ]|[,;|\t ]\"?-?[0-9]")
-_CELLS_AT_ONCE = 1_500_000
 _EDGE = 16
 """So many columns at each end may be labels, and are read as text so that 007 stays 007."""
 
@@ -66,7 +64,7 @@ def _head(member: Member) -> bytes:
 def read(member: Member, listing: Listing, progress: Progress) -> Dataset:
     import pandas as pd  # looking for other formats does not wait for it
 
-    from digitpad.datasets.cells import FIRST_ROWS, Cells, find_header
+    from digitpad.datasets.cells import CELLS_AT_ONCE, FIRST_ROWS, Cells, find_header
     from digitpad.datasets.tabular import as_samples
 
     encoding = member.encoding()
@@ -75,7 +73,7 @@ def read(member: Member, listing: Listing, progress: Progress) -> Dataset:
     separator = _separator(first)
     counts = [line.count(separator) if separator != " " else len(line.split()) for line in lines()]
     width = max(counts, default=0) + 1
-    check_cells(len(counts), width, member.name)
+    shape = len(counts), width
 
     def frames(start: int) -> Iterator["DataFrame"]:
         edges = {*range(width)[:_EDGE], *range(width)[-_EDGE:]}
@@ -92,7 +90,7 @@ def read(member: Member, listing: Listing, progress: Progress) -> Dataset:
                 skipinitialspace=True,
                 skip_blank_lines=False,
                 low_memory=False,
-                chunksize=max(_CELLS_AT_ONCE // width, 1),
+                chunksize=max(CELLS_AT_ONCE // width, 1),
             )
             for frame in chunks:
                 progress(int(frame.index[0]) if len(frame) else 0, len(counts))
@@ -101,7 +99,7 @@ def read(member: Member, listing: Listing, progress: Progress) -> Dataset:
     try:
         split = partial(csv.reader, delimiter=separator, skipinitialspace=True)
         header, start = find_header([next(split([line]), []) for line in first], member.name)
-        table = Cells.of_frames(member.name, header, frames(start), "line", separator == ",")
+        table = Cells.of_frames(member.name, header, frames(start), shape, "line", separator == ",")
     except (csv.Error, pd.errors.ParserError, pd.errors.EmptyDataError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise InputError(f"{member.name}: is not a sound table: {cause}") from error
