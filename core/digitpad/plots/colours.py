@@ -45,12 +45,17 @@ def _palette() -> list[str]:
     return colours
 
 
+def _colour(place: int) -> str:
+    """The window opens with the digits' colours, and does not wait for the others."""
+    return (_DIGIT_COLOURS if place < len(_DIGIT_COLOURS) else _palette())[place % _PALETTE_SIZE]
+
+
 def label_colour(label: object) -> str:
     """A digit's colour is fixed. Any other label takes the next free one when it is first seen."""
-    return _palette()[_places.setdefault(str(label), len(_places)) % _PALETTE_SIZE]
+    return _colour(_places.setdefault(str(label), len(_places)))
 
 
 def series_colour(number: int) -> str:
     """For a plot's lines or a table's classes: the colours that stand out most come first."""
     strong = number < len(_STRONGEST_FIRST)
-    return _palette()[_STRONGEST_FIRST[number] if strong else number % _PALETTE_SIZE]
+    return _colour(_STRONGEST_FIRST[number] if strong else number)

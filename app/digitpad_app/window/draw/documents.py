@@ -11,14 +11,12 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
-from digitpad import InputError
+from digitpad import InputError, finder, ink, sheets
 from digitpad.arrays import Array
-from digitpad.ink import PAD_SIZE, Drawing, format_bitmap, load_page, page_count, parse_bitmap
-from digitpad.sheets import is_sheet
+from digitpad.ink import PAD_SIZE, Drawing
 from digitpad_app.window.draw.pad import paint_drawing
 from digitpad_app.window.kit.dialogs import choose_target
 from digitpad_app.window.kit.pictures import pixels_of, png_of
-from digitpad_app.window.model.engine import drawing_from
 from digitpad_app.window.model.session import Session
 from digitpad_app.window.model.tasks import Worker
 
@@ -33,6 +31,10 @@ class Origin:
     path: Path | None = None
     page: int = 0
     pages: int = 1
+
+
+def _drawing_from(picture: "ink.Source") -> Drawing:
+    return finder.to_drawing(finder.find_writing(picture))
 
 
 class Documents(QObject):
@@ -58,8 +60,8 @@ class Documents(QObject):
 
     def open(self, path: Path, page: int = 0) -> None:
         def read(_: object) -> tuple[Drawing, Origin]:
-            origin = Origin(path.name, path, page, page_count(path))
-            return drawing_from(load_page(path, page)), origin
+            origin = Origin(path.name, path, page, ink.page_count(path))
+            return _drawing_from(ink.load_page(path, page)), origin
 
         self.loader.run(read, self._show)
 
@@ -68,16 +70,14 @@ class Documents(QObject):
         setup = self._session.setup
 
         def read(_: object) -> Callable[[], None]:
-            from digitpad.finder import find_writing, to_drawing
-
-            if page_count(path) > 1 or path.suffix.lower() == ".pdf":
+            if ink.page_count(path) > 1 or path.suffix.lower() == ".pdf":
                 return partial(self.sheets_found.emit, [path], None)
-            writing = find_writing(path)
+            writing = finder.find_writing(path)
             with suppress(InputError):  # about the settings, which the pad reports itself
                 recognizer = setup.shared_recognizer()
-                if not recognizer.has_no_numbers() and is_sheet(recognizer.read(writing)):
+                if not recognizer.has_no_numbers() and sheets.is_sheet(recognizer.read(writing)):
                     return partial(self.sheets_found.emit, [path], writing)
-            return partial(self._show, (to_drawing(writing), Origin(path.name, path)))
+            return partial(self._show, (finder.to_drawing(writing), Origin(path.name, path)))
 
         self.loader.run(read, lambda show: show())
 
@@ -93,11 +93,11 @@ class Documents(QObject):
         self._open_pixels("The pasted image", partial(pixels_of, image))
 
     def open_text(self, text: str) -> None:
-        self._open_pixels("The pasted bitmap", partial(parse_bitmap, text, "The pasted text"))
+        self._open_pixels("The pasted bitmap", partial(ink.parse_bitmap, text, "The pasted text"))
 
     def _open_pixels(self, name: str, pixels: Callable[[], Array]) -> None:
         """Pasted or dropped pixels take the same path as a file's."""
-        self.loader.run(lambda _: (drawing_from(pixels()), Origin(name)), self._show)
+        self.loader.run(lambda _: (_drawing_from(pixels()), Origin(name)), self._show)
 
     def _show(self, result: tuple[Drawing, Origin]) -> None:
         drawing, origin = result
@@ -131,4 +131,4 @@ class Documents(QObject):
 
     def save_bitmap(self, path: Path) -> None:
         if prediction := self._session.prediction:
-            self._session.save_bytes(path, format_bitmap(prediction.bitmap).encode())
+            self._session.save_bytes(path, ink.format_bitmap(prediction.bitmap).encode())

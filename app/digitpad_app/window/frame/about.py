@@ -2,7 +2,6 @@
 
 import re
 import sys
-from importlib.metadata import version
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -47,6 +46,8 @@ def show_shortcuts(parent: QWidget, table: Table) -> None:
 
 
 def show_about(parent: QWidget) -> None:
+    from importlib.metadata import version  # 20 ms, which the launch is spared
+
     credits = QPlainTextEdit((FOLDER / "NOTICE").read_text("utf-8"))
     credits.setReadOnly(True)
     credits.setTabChangesFocus(True)

@@ -14,7 +14,6 @@ from digitpad_app.window.frame.appearance import Appearance
 from digitpad_app.window.frame.menus import Command, Table
 from digitpad_app.window.frame.opener import Opener
 from digitpad_app.window.frame.pages import DRAW, Pages
-from digitpad_app.window.frame.tutorial import show_tutorial
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.data_sets import choose_data_set
 from digitpad_app.window.kit.export import ask_save_figure
@@ -46,6 +45,11 @@ def command_table(
     def propose_round() -> None:
         pages.turn_to(DRAW)
         draw.round.propose()
+
+    def tutorial() -> None:
+        from digitpad_app.window.frame.tutorial import show_tutorial  # not at launch
+
+        show_tutorial(window, session, pages)
 
     def save_answer(format: str) -> None:
         if prediction := session.prediction:
@@ -175,7 +179,7 @@ def command_table(
     ]
     table["&Help"] = [
         [
-            Command("tutorial", "&Tutorial", partial(show_tutorial, window, session, pages), (),
+            Command("tutorial", "&Tutorial", tutorial, (),
                     "Twelve experiments on how nearest neighbours work."),
             Command("shortcuts", "&Keyboard shortcuts",
                     partial(about.show_shortcuts, window, table), ("F1",)),

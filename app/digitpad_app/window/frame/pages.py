@@ -1,4 +1,4 @@
-"""The tabs. Each is built when it is first shown."""
+"""The tabs. Each is imported and built when it is first shown."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,8 +10,6 @@ from PySide6.QtGui import QKeySequence, QShortcut, QUndoGroup
 from PySide6.QtWidgets import QLabel, QTabWidget, QWidget
 
 from digitpad_app.window.draw.tab import DrawTab
-from digitpad_app.window.exemplars.tab import ExemplarsTab
-from digitpad_app.window.folder.tab import FolderTab
 from digitpad_app.window.kit.widgets import column, label, panel
 from digitpad_app.window.model.libraries import import_lab
 from digitpad_app.window.model.session import Session
@@ -27,6 +25,18 @@ class Page:
     has_settings: bool = True
     in_lab: bool = False
     """It needs pyqtgraph and scikit-learn, so it is imported only after `import_lab`."""
+
+
+def _exemplars(session: Session) -> QWidget:
+    from digitpad_app.window.exemplars.tab import ExemplarsTab
+
+    return ExemplarsTab(session)
+
+
+def _folder(session: Session) -> QWidget:
+    from digitpad_app.window.folder.tab import FolderTab
+
+    return FolderTab(session)
 
 
 def _evaluate(session: Session) -> QWidget:
@@ -49,11 +59,11 @@ def _playground(session: Session) -> QWidget:
 
 PAGES = DRAW, EXEMPLARS, EVALUATE, MAP, PLAYGROUND, FOLDER = (
     Page("Draw", "Draw a digit and see why it is read so.", DrawTab, has_pad=True),
-    Page("Exemplars", "Browse the stored examples and your own.", ExemplarsTab, has_settings=False),
+    Page("Exemplars", "Browse the stored examples and your own.", _exemplars, has_settings=False),
     Page("Evaluate", "Measure errors, and choose k and a metric.", _evaluate, in_lab=True),
     Page("Map", "See the exemplars and your drawing in a plane.", _map, has_pad=True, in_lab=True),
     Page("Playground", "Try kNN on points.", _playground, has_settings=False, in_lab=True),
-    Page("Folder", "The answers for the folder that you opened.", FolderTab),
+    Page("Folder", "The answers for the folder that you opened.", _folder),
 )
 
 

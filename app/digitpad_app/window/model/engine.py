@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from digitpad import Dataset, finder, recognition
+from digitpad import Dataset, recognition
 from digitpad.datasets import BUILTIN, taught_samples
 from digitpad.ink import Drawing, Stroke
 from digitpad.progress import Progress, silent
@@ -16,17 +16,11 @@ from digitpad.store import Store
 
 if TYPE_CHECKING:
     from digitpad import Recognizer
-    from digitpad.ink import Source
     from digitpad.numbers import Mark
 
 _WARM_UP = Drawing(
     tuple(Stroke(((x, 120, 1), (x + 160, 120, 1), (x + 50, 360, 1))) for x in (100, 360))
 )
-
-
-def drawing_from(picture: "Source") -> Drawing:
-    """A picture's writing, for the pad."""
-    return finder.to_drawing(finder.find_writing(picture))
 
 
 @dataclass(frozen=True, eq=False)
