@@ -33,6 +33,11 @@ IRIS_FILES = {
     "kaggle.csv": csv_text(numbered(ROWS, "Id")),
     "pandas.csv": csv_text(numbered(ROWS, "")),
     "from R.csv": csv_text([ROWS[0], *numbered(ROWS, "")[1:]]),
+    "shop.csv": csv_text([[f"{n * n}" if n else "User ID", *row] for n, row in enumerate(ROWS)]),
+    "patients.data": csv_text([[str(842302 + n * n), *row] for n, row in enumerate(BODY)]),
+    "shuffled.data": csv_text([[str(n * 7 % 150), *row] for n, row in enumerate(BODY)]),
+    "aligned tabs.txt": csv_text(BODY, "\t").replace("4.6\t", "4.6\t\t"),
+    "full width.csv": csv_text(ROWS).replace("4.6", "\uff14\uff0e\uff16"),
     "german.csv": "\ufeff" + csv_text(ROWS, ";", "\r\n").replace(".", ","),
     "titled.csv": csv_text([["Fisher's 5\" irises", " 1936"], [], *ROWS, [], ["From the UCI"]]),
     "unicode.txt": csv_text(ROWS, "\t", "\r\n").encode("utf-16"),
@@ -103,6 +108,28 @@ def test_an_unclear_label_is_asked_for_and_can_be_chosen(tmp_path):
         open_dataset(path, label="age")
 
 
+def test_a_text_column_beside_an_outcome_is_not_taken_for_the_label(tmp_path):
+    rows = [
+        ["age", "sex", "ill"],
+        *([str(30 + 3 * n), "fm"[n % 2], str(n // 6)] for n in range(12)),
+    ]
+    with pytest.raises(ChooseLabel, match="cannot tell"):
+        open_dataset(write(tmp_path, {"t.csv": csv_text(rows)}) / "t.csv")
+
+
+def test_y_beside_x_is_a_coordinate(tmp_path):
+    rows = [["x", "y", "group"], *([str(n % 7), str(n % 5), str(n % 2)] for n in range(30))]
+    assert open_dataset(write(tmp_path, {"t.csv": csv_text(rows)}) / "t.csv").names == ("x", "y")
+
+
+def test_an_accent_is_one_label_however_stored_and_another_case_is_pointed_out(tmp_path):
+    kinds = ["ros\u00e9", "rose\u0301", "red", "Red."] * 3
+    rows = [["acid", "class"], *([f"{n}.5", kind] for n, kind in enumerate(kinds))]
+    table = open_dataset(write(tmp_path, {"t.csv": csv_text(rows).encode()}) / "t.csv")
+    assert table.label_counts() == {"red": 3, "Red.": 3, "ros\u00e9": 6}
+    assert "'red' and 'Red.' count as different labels" in table.notes[-1]
+
+
 def spaced(table):
     return written(lambda file: np.savetxt(file, table, "%.4f", newline=" \n"))
 
@@ -121,6 +148,7 @@ DIGIT_FILES = {
     "one npy": {"digits.npy": npy(np.column_stack([CODES, FLAT]))},
     "libsvm": {"mnist.bz2": bz2.compress(libsvm(FLAT + (np.arange(1024) == 1019), CODES))},
     "USPS in libsvm": {"usps": libsvm(FLAT / 127.5 - 1, CODES + 1)},
+    "libsvm with CR": {"usps": libsvm(FLAT / 127.5 - 1, CODES + 1).replace(b"\n", b"\r")},
     "USPS": {"zip.train": spaced(np.column_stack([CODES, FLAT / 127.5 - 1]))},
     "Semeion": {"semeion.data": spaced(np.hstack([FLAT / 255, np.eye(10)[CODES]]))},
 }
@@ -148,6 +176,7 @@ def test_two_files_are_a_training_and_a_test_part(tmp_path):
 NO_SETS = {
     "is a web page": {"iris.data": "<!DOCTYPE html>\n<p>1, 2</p>\n<p>3, 4</p>"},
     "is JSON": {"iris.json": '[\n{"a": 1,\n"b": 2},\n{"a": 1}]'},
+    "ARFF": {"iris.arff": "% Iris\n@RELATION iris\n@DATA\n" + csv_text(BODY)},
     "is a pickle": {"mnist.pkl": b"\x80\x04\x95"},
     "Git LFS pointer": {"big.bin": "version https://git-lfs.github.com/spec/v1\nsize 12\n"},
     "has no rows of a label and numbers": {"names.csv": "first,last\nAda,Byron\n"},

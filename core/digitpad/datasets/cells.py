@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from statistics import median_high
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -146,8 +147,10 @@ def find_header(rows: Sequence[Sequence[str]], name: str) -> tuple[list[str] | N
 def _parse(cells: Array, thousands: bool) -> tuple[Array, Array]:
     """Stripped text, and numbers with a decimal point or comma. Equal cells are parsed once."""
     codes, distinct = pd.factorize(cells.ravel())
-    texts = [*(str(cell).strip() for cell in distinct), ""]  # an empty cell has the code -1
-    plain = np.array(_with_decimal_points(texts, thousands), object)
+    texts = [normalize("NFC", str(cell)).strip() for cell in distinct]
+    texts.append("")  # an empty cell has the code -1
+    narrow = [normalize("NFKC", text) for text in texts]  # full-width digits are digits
+    plain = np.array(_with_decimal_points(narrow, thousands), object)
     numbers = np.asarray(pd.to_numeric(plain, errors="coerce"), float)
     return np.array(texts, object)[codes].reshape(cells.shape), numbers[codes].reshape(cells.shape)
 

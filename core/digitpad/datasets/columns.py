@@ -17,8 +17,10 @@ from digitpad.errors import InputError
 _RARER_LABEL_NAMES = ("species", "variety", "outcome", "diagnosis", "category", "character", "y")
 _WRITER_NAMES = ("writer", "writer_id", "author")
 _OTHER_NAMES = ("id", "index", "imageid", "image_id", "unnamed: 0", "file", "filename")
+_ID_NAME = re.compile(r".*(?:[-_. ](?i:id)|[a-z]I[dD])")
 _PIXEL_NAME = re.compile(r"(?:pixel|pix|px)[-_. ]?#(?:_#)?|#x#")
 _MAX_EXTRA_COLUMNS = 15
+_FEW_CLASSES = 5
 _MOST_CLASSES = 62
 
 
@@ -60,9 +62,12 @@ def find_columns(table: Cells, widths: Array, chosen: str | None) -> Columns:
     free = [at for at in free if at != label]
     causes = {at: "holds text" for at in free if table.is_text(at)}
     causes |= {at: "is empty" for at in free if at not in causes and _is_empty(table, at)}
+    others |= {at for at in free if _ID_NAME.fullmatch(names[at])}
     causes |= dict.fromkeys(others - {label}, "only names or numbers the rows")
     if free and free[0] == 0 and _counts_rows(table, 0):
         causes[0] = "only numbers the rows"
+    elif free and free[0] == 0 and not words and _are_serial_numbers(table.numbers[:, 0]):
+        causes[0] = "looks like serial numbers"
     notes += [f"{table.name}: {names[at]} {why}, and is left out" for at, why in causes.items()]
     if not (values := [at for at in free if at not in causes]):
         raise InputError(f"{table.name}: has no column of numbers beside the labels")
@@ -89,7 +94,13 @@ def _is_empty(table: Cells, at: int) -> bool:
 
 
 def _counts_rows(table: Cells, at: int) -> bool:
-    return len(table.lines) > 20 and bool((np.diff(table.numbers[:, at]) == 1).all())
+    return len(table.lines) > 20 and bool((np.diff(np.sort(table.numbers[:, at])) == 1).all())
+
+
+def _are_serial_numbers(numbers: Array) -> bool:
+    """Long whole numbers that seldom repeat, such as a patient's."""
+    is_long = np.median(numbers) > np.float32(100_000) and not (numbers % 1).any()
+    return bool(is_long and len(np.unique(numbers)) > 0.8 * len(numbers))
 
 
 def _guess_label(table: Cells, words: list[str], names: list[str], free: list[int]) -> int:
@@ -97,16 +108,20 @@ def _guess_label(table: Cells, words: list[str], names: list[str], free: list[in
 
     def classes(at: int) -> float:
         distinct = table.column(at).nunique()
-        numbers = table.numbers[:, at]
-        whole = table.is_text(at) or not (numbers[np.isfinite(numbers)] % 1).any()
+        finite = table.numbers[np.isfinite(table.numbers[:, at]), at]
+        whole = table.is_text(at) or np.count_nonzero(finite % 1) <= len(finite) // 20
         return distinct if whole and 1 < distinct <= max(2, len(table.lines) * 2 / 3) else np.inf
 
     texts = [at for at in free if table.is_text(at) and classes(at) < np.inf]
     named = _first_of(_RARER_LABEL_NAMES, words)
+    if named is not None and words[named - 1 : named + 1] == ["x", "y"] and named < free[-1]:
+        named = None  # a coordinate
     if named is not None and (named in texts or not (texts or classes(named) == np.inf)):
         return named
-    if len(texts) == 1 or (texts and texts[-1] == free[-1] and not words):
+    if texts and texts[-1] == free[-1] and (len(texts) == 1 or not words):
         return texts[-1]
+    if len(texts) == 1 and classes(free[-1]) > _FEW_CLASSES:  # else it may be sex beside an outcome
+        return texts[0]
     ends = [at for at in free[-1:] + free[:1] if classes(at) <= _MOST_CLASSES]
     if ends and not texts:
         first_has_fewer = classes(ends[-1]) * 3 < classes(ends[0])

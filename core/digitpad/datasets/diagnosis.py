@@ -15,6 +15,7 @@ _CAUSES = {
     rb"\x80[\x02-\x05]": f"is a pickle, which could run code and is never loaded; {_SAVE}",
     rb"\x89HDF|MATLAB ": f"is an HDF5 or MATLAB file; {_SAVE}",
     rb"\xd0\xcf\x11\xe0": "is an old Office file, or has a password; save it as .xlsx or CSV",
+    rb"(?i)(?:\s|%[^\n]*+)*+@relation": "is Weka's ARFF; save it as CSV",
     rb"Rar!|7z\xbc\xaf": "is a RAR or 7z archive; unpack it first",
 }
 

@@ -1,7 +1,9 @@
 """A table's rows as samples: square images, or named features."""
 
 import re
+from collections import defaultdict
 from dataclasses import replace
+from unicodedata import normalize
 
 import numpy as np
 
@@ -68,7 +70,7 @@ def as_samples(table: Cells, member: Member, listing: Listing) -> Dataset:
         feature_names=tuple(columns.names[at] for at in columns.values),
         columns=tuple(columns.names),
         label_name=columns.names[columns.label[0]],
-        notes=columns.notes,
+        notes=(*columns.notes, *_misspelt(labels[kept], table.name)),
     )
 
 
@@ -78,8 +80,8 @@ def _labels(table: Cells, columns: Columns) -> Array:
         marks = table.numbers[:, columns.label] == 1
         return np.where(marks.sum(axis=1) == 1, marks.argmax(axis=1).astype(str), "")
     cells = table.column(columns.label[0])
-    # Among features these stand for a missing value, but each can label a picture.
-    absent = () if columns.shape else ("?", "NA", "N/A", "NaN", "nan")
+    absent = ["NaN", "nan", "N/A", "n/a", "#N/A"]
+    absent += [] if columns.shape else ["?", "NA"]  # these can label a picture
     labels = {cell: "" if cell in absent else _label(cell) for cell in cells.unique()}
     return np.array(cells.map(labels), object)
 
@@ -90,6 +92,18 @@ def _label(cell: str) -> str:
         return cell
     number = float(cell.replace(",", "."))
     return f"{number:.0f}" if number.is_integer() else cell
+
+
+def _misspelt(labels: Array, name: str) -> list[str]:
+    """They are kept apart, since only the user can tell. Single letters are meant to differ."""
+    spellings = defaultdict(list)
+    for label in dict.fromkeys(labels.tolist()):
+        spellings[normalize("NFKC", label).casefold().rstrip(".")].append(label)
+    return [
+        f"{name}: {alike[0]!r} and {alike[1]!r} count as different labels"
+        for word, alike in spellings.items()
+        if len(alike) > 1 and len(word) > 1
+    ][:3]
 
 
 def _pixel_range(rows: Array) -> tuple[float, float]:

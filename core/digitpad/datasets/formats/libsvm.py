@@ -37,7 +37,8 @@ def _read(member: Member, parts: list[Member], listing: Listing, progress: Progr
     from digitpad.datasets.tabular import as_samples
 
     # Read together, since each file alone would end at its own last feature that is not 0.
-    files = [io.BytesIO(part.read().removeprefix(b"\xef\xbb\xbf")) for part in parts]
+    texts = (part.read().removeprefix(b"\xef\xbb\xbf").replace(b"\r", b"\n") for part in parts)
+    files = list(map(io.BytesIO, texts))
     try:
         loaded = load_svmlight_files(files, dtype=np.float32)
     except (ValueError, OverflowError) as error:

@@ -42,7 +42,7 @@ def is_table(member: Member) -> bool:
     lines = [line for line in _head(member).splitlines() if line.strip()]
     rows = sum(bool(_SHORT_ROW.search(line)) for line in lines)
     is_text = not re.search(rb"[\0-\x08]|^\s*[<{\[]", _head(member)[:512])
-    return is_text and rows > max(1, len(lines) * 0.6)
+    return is_text and member.plain.suffix != ".arff" and rows > max(1, len(lines) * 0.6)
 
 
 def _is_wide(member: Member) -> bool:
@@ -51,7 +51,7 @@ def _is_wide(member: Member) -> bool:
         return any(
             len(re.findall(rb"[,;|\t]| [0-9]", row)) >= 15 for row in member.head.splitlines()
         )
-    if suffix in IMAGE_SUFFIXES or libsvm.is_libsvm(member):
+    if suffix in {*IMAGE_SUFFIXES, ".arff"} or libsvm.is_libsvm(member):
         return False
     return bool(_LONG_ROW.search(_head(member)[:16384]))
 
@@ -70,7 +70,8 @@ def read(member: Member, listing: Listing, progress: Progress) -> Dataset:
     encoding = member.encoding()
     lines = partial(member.lines, encoding=encoding)
     first = list(islice(lines(), FIRST_ROWS))
-    separator = _separator(first)
+    if (separator := _separator(first)) == " ":
+        first = [line.expandtabs() for line in first]
     counts = [line.count(separator) if separator != " " else len(line.split()) for line in lines()]
     width = max(counts, default=0) + 1
     shape = len(counts), width
@@ -118,4 +119,8 @@ def _separator(lines: list[str]) -> str:
     counts = {each: median_high(row.count(each) for row in rows) for each in _SEPARATORS}
     # Decimal commas can match the separators in number, but never reach twice as many.
     most = max(counts.values())
+    # Tabs that only line the columns up are doubled here and there, with no value missing.
+    is_full = len({len(row.split()) for row in rows}) == 1 and not any(" " in row for row in rows)
+    if is_full and counts["\t"] == most and len({row.strip().count("\t") for row in rows}) > 1:
+        return " "
     return next((each for each, count in counts.items() if count * 2 >= most > 0), " ")
