@@ -1,6 +1,7 @@
 """A file's bytes become upright Pillow images, whatever the file is called."""
 
 import io
+import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -19,6 +20,7 @@ MAX_PAGES = 10_000
 MAX_TEXT_BYTES = 64 * 1024
 
 _DRAFT_PIXELS = 12_000_000
+_PILLOWS_LIMIT = threading.Lock()
 _REDUCTION = "digitpad.reduction"
 _PHOTO_FORMATS = ("JPEG", "HEIF")
 # A fixed list, because some of Pillow's other readers start outside programs.
@@ -160,7 +162,12 @@ def _open(file: IO[bytes]) -> Image.Image:
             def _read_dpi_from_exif(self) -> None:
                 """Skipped, since Pillow would refuse the photo over a mistyped resolution."""
 
-        return Jpeg(file)
+        with _PILLOWS_LIMIT:  # lifted for the header alone; `_load` applies ours
+            limit, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
+            try:
+                return Jpeg(file)
+            finally:
+                Image.MAX_IMAGE_PIXELS = limit
     if head[4:8] == b"ftyp" and head[8:10] in (b"he", b"mi", b"ms") and b"avif" not in head[:32]:
         from pillow_heif import HeifImageFile
 
