@@ -136,7 +136,7 @@ class Index:
         if probes is not None:
             probes = check_count(probes, "probes")
             self._ivf()
-        if count >= _SMALLEST_BATCH:
+        if count >= _SMALLEST_BATCH or self._assigned is not None:  # ready cells are quick to fill
             self._asked_in_batches += count
             if self._asked_in_batches >= _QUERIES_WORTH_PREPARING:
                 self.prepare()
