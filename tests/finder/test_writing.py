@@ -1,10 +1,12 @@
+import cv2
 import numpy as np
 import pytest
 from PIL import Image
 
 from digitpad import InputError, Recognizer
 from digitpad.finder.opened import to_drawing
-from digitpad.finder.writing import find_writing
+from digitpad.finder.writing import find_writing, to_ink
+from digitpad.ink.strokes import Drawing, Stroke
 from support import scenes
 from support.handwriting import ink_of, number_strokes
 from support.tables import printed_page
@@ -82,3 +84,30 @@ def test_a_picture_on_the_pad_reads_as_its_file_does(recognizer):
     assert [(n.text, n.confidence) for n in on_pad.numbers] == [
         (n.text, pytest.approx(n.confidence)) for n in of_file.numbers
     ]
+
+
+def test_only_marks_near_the_pen_are_found_again(recognizer):
+    def drawing(text):
+        paths = number_strokes(text, np.random.default_rng(0))
+        return Drawing([Stroke([(30 + 100 * x, 150 + 100 * y, 1) for x, y in p], 8) for p in paths])
+
+    earlier = find_writing(drawing("2345"))
+    later = find_writing(drawing("2345.7"), earlier=earlier)
+    assert recognizer.read(later).text == "2345.7"
+    assert len(set(earlier.segments) & set(later.segments)) == 3
+
+
+@pytest.mark.parametrize(
+    "paths",
+    [
+        [[(50, 40), (48, 85)], [(52, 18), (52, 19)]],
+        [[(30, 15), (28, 85)], [(66, 20), (37, 50), (68, 85)]],
+        [[(10, 30), (12, 70), (20, 35), (42, 35), (45, 70), (52, 35), (76, 35), (80, 70)]],
+    ],
+    ids=["i", "K", "m"],
+)
+def test_a_clean_symbol_keeps_all_its_parts(paths):
+    picture = np.full((100, 100), 255, np.uint8)
+    cv2.polylines(picture, [np.array(path) for path in paths], False, 0, 3, cv2.LINE_AA)
+    assert np.count_nonzero(to_ink(picture) > 127) >= 0.97 * np.count_nonzero(picture < 128)
+    assert len(to_ink(picture)) == len(picture)

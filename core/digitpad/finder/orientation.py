@@ -28,7 +28,7 @@ def best_turn(grey: Array, segments: Sequence[Segment]) -> tuple[int, float]:
     page is tried all four ways.
     """
     marks = _digit_like(segments)
-    if len(marks) < _FEWEST_MARKS or _legibility(marks).mean() >= _PLAINLY_UPRIGHT:
+    if len(marks) < _FEWEST_MARKS or legibility(marks).mean() >= _PLAINLY_UPRIGHT:
         return 0, 1.0
     part, size = _busiest_part(grey, marks)
     is_strip = len(grey) < 2.2 * size  # which can only be upside down
@@ -44,7 +44,7 @@ def shows_through(grey: Array, segments: Sequence[Segment]) -> bool:
     marks = _digit_like(segments)
     if not marks or max(each.evidence.contrast for each in marks) > _DARKEST_SHOW_THROUGH:
         return False
-    if _legibility(marks).mean() >= _PLAINLY_UPRIGHT:
+    if legibility(marks).mean() >= _PLAINLY_UPRIGHT:
         return False
     part, size = _busiest_part(grey, marks)
     return _merit(part[:, ::-1], size) > _ADVANTAGE * _merit(part, size) + 0.3
@@ -54,7 +54,7 @@ def _digit_like(segments: Sequence[Segment]) -> list[Segment]:
     return [each for each in segments if each.is_taken and each.kind in LETTERLIKE]
 
 
-def _legibility(marks: Sequence[Segment]) -> Array:
+def legibility(marks: Sequence[Segment]) -> Array:
     """How plainly the network takes each mark for some one digit."""
     return np.array([m.kinds[Kind.DIGIT] * m.digits.max() for m in marks if m.digits is not None])
 
@@ -74,7 +74,7 @@ def _merit(part: Array, size: float) -> float:
     """About one more than the number of plain digits in it."""
     whole = 0, 0, part.shape[1], part.shape[0]
     view = View(*Pyramid(np.ascontiguousarray(part)).pixels(whole, BEST_SIZE / size))
-    return float((_legibility(_digit_like(view.segments)) ** 2).sum()) + 1
+    return float((legibility(_digit_like(view.segments)) ** 2).sum()) + 1
 
 
 def with_tilt(segments: Sequence[Segment], angle: float | None = None) -> list[Segment]:

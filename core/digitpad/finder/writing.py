@@ -11,13 +11,20 @@ from digitpad.errors import InputError
 from digitpad.finder.drawn import find_in_ink, whole
 from digitpad.finder.maps import Kind
 from digitpad.finder.orientation import best_turn, shows_through, with_tilt
+from digitpad.finder.parted import parted_symbol
 from digitpad.finder.second_looks import Look, second_looks
 from digitpad.finder.segment import LETTERLIKE, Segment, upright_ink
 from digitpad.finder.survey import Survey
 from digitpad.ink.decode import reduction
 from digitpad.ink.grey import to_grey
 from digitpad.ink.raster import rasterise
-from digitpad.ink.samples import despeckle, is_one_piece, lone_ink, sample_ink, sample_or_image
+from digitpad.ink.samples import (
+    despeckle,
+    is_one_piece,
+    lone_ink,
+    sample_ink,
+    sample_or_image,
+)
 from digitpad.ink.sources import Source, to_pixels
 from digitpad.ink.strokes import Box, Drawing
 from digitpad.tables import Grid, find_grids
@@ -173,6 +180,8 @@ def _one_on_paper(grey: Array, scale: float) -> Writing:
 def _on_paper(grey: Array, scale: float, turn: int | None, with_grids: bool) -> Writing:
     quarters, upright = _quarters(turn), 1.0
     segments = (survey := Survey(grey := _turned(grey, quarters))).segments()
+    if scale == 1 and (ink := parted_symbol(grey, segments)) is not None:
+        return replace(_in_ink(ink), turned=90 * quarters)
     if shows_through(grey, segments):
         segments = []
     if turn is None:

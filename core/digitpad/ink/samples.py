@@ -78,9 +78,7 @@ def lone_ink(grey: Array) -> Ink | None:
 
 def sample_ink(grey: Array) -> Ink | None:
     """All the ink of a small picture on even paper, unless that is a box or a rule across it."""
-    if max(grey.shape) > 2 * _SMALL:
-        return None
-    ink = _on_even_paper(grey, int(grey[0, 0]), reach=3, most=0.92)
+    ink = clean_ink(grey) if max(grey.shape) <= 2 * _SMALL else None
     return ink if ink is not None and _may_be_digit(ink) else None
 
 
@@ -97,6 +95,13 @@ def despeckle(ink: Ink) -> Ink:
     if specks.sum() <= 2:
         specks &= np.abs(centres[:, 0] - left - width / 2) > max(width, height) / 4
     return np.where(specks[pieces], 0, ink)
+
+
+def clean_ink(grey: Array) -> Ink | None:
+    """All the ink of a picture, or None unless its paper is perfectly even."""
+    if grey.size > _LARGEST_CLEAN:
+        return None
+    return _on_even_paper(grey, int(grey[0, 0]), reach=7, most=0.92)
 
 
 def is_box(ink: Ink) -> bool:

@@ -20,6 +20,7 @@ _WIDEST_SYMBOL = 2.5  # times its height
 
 def predict_each(writings: Sequence[Writing], predict: Predict) -> list[Prediction]:
     """The answer for each picture's main mark, by the surest look at it."""
+    writings = [as_one_symbol(each, predict) for each in writings]
     looks = list(map(_looks_at_main_mark, writings))
     answers = iter(predict([segment for segments in looks for segment in segments]))
     return [
