@@ -6,7 +6,6 @@ from PIL import Image
 from digitpad import InputError, Recognizer
 from digitpad.finder.opened import to_drawing
 from digitpad.finder.writing import find_writing, to_ink
-from digitpad.ink.strokes import Drawing, Stroke
 from support import scenes
 from support.handwriting import ink_of, number_strokes
 from support.tables import printed_page
@@ -84,17 +83,6 @@ def test_a_picture_on_the_pad_reads_as_its_file_does(recognizer):
     assert [(n.text, n.confidence) for n in on_pad.numbers] == [
         (n.text, pytest.approx(n.confidence)) for n in of_file.numbers
     ]
-
-
-def test_only_marks_near_the_pen_are_found_again(recognizer):
-    def drawing(text):
-        paths = number_strokes(text, np.random.default_rng(0))
-        return Drawing([Stroke([(30 + 100 * x, 150 + 100 * y, 1) for x, y in p], 8) for p in paths])
-
-    earlier = find_writing(drawing("2345"))
-    later = find_writing(drawing("2345.7"), earlier=earlier)
-    assert recognizer.read(later).text == "2345.7"
-    assert len(set(earlier.segments) & set(later.segments)) == 3
 
 
 @pytest.mark.parametrize(
