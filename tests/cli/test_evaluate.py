@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
+from digitpad.datasets import builtin
 from digitpad.recognition.scores import Scores
 from support import files
 from support.files import named
@@ -124,3 +125,37 @@ def test_the_interval_is_wilsons(errors, samples):
     scores = Scores(np.full(samples, "1"), np.where(np.arange(samples) < errors, "7", "1"))
     expected = binomtest(errors, samples).proportion_ci(method="wilson")
     assert scores.interval == pytest.approx(tuple(expected), abs=1e-6)
+
+
+def test_each_writer_has_a_row_and_the_hardest_comes_first(digitpad):
+    zero, seven = (files.text_bitmap(files.grey(digit, 1)) for digit in "07")
+    pool = {"ada/0_1.txt": zero, "ada/7_1.txt": seven, "bo/0_1.txt": seven, "bo/7_1.txt": seven}
+    folder = files.write(HERE / "class", pool)
+    (report,) = digitpad("evaluate", folder, "--json").records
+    assert [(row["writer"], row["errors"]) for row in report["writers"]] == [("bo", 1), ("ada", 0)]
+    assert digitpad("evaluate", folder).out.splitlines()[-2].split()[:4] == [
+        "bo",
+        "2",
+        "1",
+        "50.00%",
+    ]
+
+
+def test_a_tables_label_is_chosen_and_its_metric_is_euclidean(digitpad):
+    rows = "town,size,sex\n" + "".join(f"{'ab'[n % 2]},{n}.5,{'fm'[n // 6]}\n" for n in range(12))
+    folder = files.write(HERE / "people", {"train.csv": rows, "test.csv": rows})
+    assert "--label" in digitpad("evaluate", folder).err
+    (report,) = digitpad("evaluate", folder, "--label", "sex", "--json").records
+    assert report["confusion"] == {"f": {"f": 6}, "m": {"m": 6}}
+    assert report["settings"]["metric"] == "euclidean"
+
+
+@pytest.mark.parametrize(("start", "exemplars"), [([], 1), (["--builtin"], len(builtin()))])
+def test_a_collection_reads_the_set_as_predict_would(digitpad, start, exemplars):
+    folder = files.write(HERE / "rings", {"O_1.txt": files.text_bitmap(files.grey("0", 1))})
+    files.write(folder, {"O_2.txt": (folder / "O_1.txt").read_bytes()})
+    digitpad("collections", "new", "letters", *start)
+    digitpad("teach", "O", folder / "O_1.txt", "-c", "letters")
+    (report,) = digitpad("evaluate", folder, "-c", "letters", "-k", 1, "--json").records
+    assert (report["errors"], report["settings"]["exemplars"]) == (0, exemplars)
+    assert digitpad("evaluate", folder, "-c", "leters").status == 1

@@ -1,16 +1,19 @@
 """`evaluate`: the error on a labelled set."""
 
 import math
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from digitpad.datasets import BUILTIN
+from digitpad.datasets import BUILTIN, TAUGHT
 from digitpad.features import METRICS, PLAIN_METRICS
 from digitpad.recognition import Settings
 from digitpad_app.cli.options import (
+    CollectionName,
     Json,
     K,
+    LabelColumn,
     P,
     SetPath,
     Smoothing,
@@ -40,6 +43,7 @@ if TYPE_CHECKING:
 
 _RAW_METRIC = "euclidean"
 _WIDEST_MATRIX = 26
+_MOST_WRITERS = 30
 
 Metric = Annotated[
     str | None,
@@ -47,7 +51,7 @@ Metric = Annotated[
         METRICS,
         "--metric",
         help="What makes two digits near",
-        show_default=f"{Settings.metric}, or {_RAW_METRIC} with --raw",
+        show_default=f"{Settings.metric}, or {_RAW_METRIC} with --raw or a table",
     ),
 ]
 
@@ -71,6 +75,8 @@ def evaluate(
     vote: Vote = Settings.vote,
     train: TrainSet = None,
     taught: Taught = False,
+    collection: CollectionName = None,
+    label: LabelColumn = None,
     raw: Annotated[
         bool, typer.Option("--raw", help="Compare samples' own pixels, without normalising.")
     ] = False,
@@ -82,29 +88,40 @@ def evaluate(
     """Measure the error on a labelled set.
 
     A set with training and test parts is used that way, unless --train is given. Any other set is
-    tested against the built-in exemplars.
+    tested against the built-in exemplars. With --collection, it is read as `predict` would read it.
     """
-    metric = metric or (_RAW_METRIC if raw else Settings.metric)
-    settings = settings_of(k, metric, p, smoothing, vote, taught)
+    taught = taught or collection is not None
+    settings = settings_of(k, metric or Settings.metric, p, smoothing, vote, taught)
+    from digitpad.lab import by_writer
     from digitpad.recognition import evaluate as evaluate_trial
     from digitpad.recognition import open_trial
+    from digitpad.store import Store
 
-    if raw and metric not in PLAIN_METRICS:
+    if raw and metric not in (None, *PLAIN_METRICS):
         raise typer.BadParameter(f"--raw works with {', '.join(PLAIN_METRICS)}, but not {metric}")
     if raw and taught:
         raise typer.BadParameter("--raw cannot count taught samples, which are normalised")
     with failing_as(path, as_json):
+        store = None if collection is None else Store(collection=collection)
+        if store and train is None:
+            train = BUILTIN if store.collection.info().builtin else TAUGHT
+        if store and train == TAUGHT:  # they are the exemplars then, and must not count twice
+            train, settings = f"{TAUGHT}:{collection}", replace(settings, taught=False)
         with progress_bar("Reading") as progress:
-            trial = open_trial(path, train, progress)
+            trial = open_trial(path, train, progress, label=label)
+        if metric is None and (raw or trial.train.is_table):
+            settings = replace(settings, metric=_RAW_METRIC)
         _introduce(trial, as_json)
         with progress_bar("Evaluating") as progress:
-            result = evaluate_trial(trial, settings, raw=raw, progress=progress)
+            result = evaluate_trial(trial, settings, raw=raw, progress=progress, store=store)
+    writers = by_writer(result, trial.test.writers)
     if per_file:
         _say_samples(trial, result, as_json)
     if as_json:
-        say_json(_record(result, len(trial.damaged)))
+        say_json(_record(result, len(trial.damaged)) | {"writers": writers})
     else:
         _say_report(result, len(trial.damaged))
+        _say_writers(writers)
     raise typer.Exit(bool(trial.damaged))
 
 
@@ -177,6 +194,17 @@ def _say_report(result: "Evaluation", damaged: int) -> None:
             for label, row in result.confusion.items()
         ),
     )
+
+
+def _say_writers(writers: list[dict[str, Any]]) -> None:
+    from digitpad.lab import writers_table
+
+    if len(writers) > 1:
+        table = writers_table(writers[:_MOST_WRITERS])
+        say()
+        say_table([column.heading for column in table.columns], table.cells())
+    if easier := writers[_MOST_WRITERS:]:
+        say(f"--json also has the {plural(len(easier), 'easier writer')}.")
 
 
 def _word(value: object) -> str:

@@ -17,6 +17,7 @@ from digitpad.search import VOTES
 from digitpad_app.cli.options import (
     Force,
     Json,
+    LabelColumn,
     P,
     Smoothing,
     examples,
@@ -110,10 +111,7 @@ def _run(
         bool, _option("--standardise", "Give each feature mean 0 and variance 1.")
     ] = False,
     min_max: Annotated[bool, _option("--min-max", "Scale each feature from 0 to 1.")] = False,
-    label: Annotated[
-        str | None,
-        _option("--label", "A table's column of labels: a name, or a number.", metavar="COLUMN"),
-    ] = None,
+    label: LabelColumn = None,
     pca: Annotated[int, _option("--pca", "Keep this many principal components; 0 for no PCA.")] = 0,
     folds: Annotated[int, _option("--folds", "Cross-validate on this many.")] = Options.folds,
     split: Annotated[

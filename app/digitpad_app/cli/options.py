@@ -113,6 +113,10 @@ CollectionName = Annotated[
     str | None,
     typer.Option("--collection", "-c", metavar="NAME", help="Which collection of your samples."),
 ]
+LabelColumn = Annotated[
+    str | None,
+    typer.Option("--label", metavar="COLUMN", help="A table's column of labels: a name or number."),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Force = Annotated[
     bool, typer.Option("--force", "-f", help="Replace an existing file without asking.")

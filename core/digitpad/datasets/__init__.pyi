@@ -4,6 +4,7 @@ from .listing import natural_order as natural_order
 from .named import BUILTIN as BUILTIN
 from .named import TAUGHT as TAUGHT
 from .named import NothingTaught as NothingTaught
+from .named import builtin as builtin
 from .named import means_taught as means_taught
 from .named import taught_samples as taught_samples
 from .sections import ChooseLabel as ChooseLabel

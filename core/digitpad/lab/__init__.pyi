@@ -1,3 +1,5 @@
+from .by_writer import by_writer as by_writer
+from .by_writer import writers_table as writers_table
 from .catalogue import EXPERIMENTS as EXPERIMENTS
 from .catalogue import Experiment as Experiment
 from .catalogue import prepare as prepare

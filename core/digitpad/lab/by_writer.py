@@ -19,8 +19,10 @@ _COLUMNS = (
 )
 
 
-def by_writer(scores: Scores, writers: Array) -> list[Record]:
+def by_writer(scores: Scores, writers: Array | None) -> list[Record]:
     """The hardest to read comes first."""
+    if writers is None:
+        return []
     order = np.argsort(writers, kind="stable")
     names, starts = np.unique(writers[order], return_index=True)
     records = []

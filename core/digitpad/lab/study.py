@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
-from os import PathLike
 
 import numpy as np
 
@@ -10,7 +9,6 @@ from digitpad.arrays import SIDE, Array
 from digitpad.bitmap.bits import digests
 from digitpad.datasets.dataset import Dataset
 from digitpad.datasets.named import builtin
-from digitpad.datasets.open import open_dataset
 from digitpad.errors import InputError
 from digitpad.features.metrics import METRICS, PLAIN_METRICS
 from digitpad.lab.images import Shape
@@ -107,10 +105,7 @@ def open_study(
 
     With `train`, that gives the training samples, and `data` only the test samples.
     """
-    if options.label is not None:
-        data = _labelled(data, options.label, progress)
-        train = None if train is None else _labelled(train, options.label, progress)
-    trial = open_trial(data, train, progress, partial(_hold_out, seed=options.seed))
+    trial = open_trial(data, train, progress, partial(_hold_out, seed=options.seed), options.label)
     training, testing, notes, damaged = trial.train, trial.test, list(trial.notes), trial.damaged
     if damaged:
         notes.append(f"Left out as damaged: {len(damaged):,}, such as {damaged[0]}")
@@ -135,10 +130,6 @@ def open_study(
         writing = all(label.isdecimal() for label in known) or _on_paper(some)
         options, shape = _settle(options, writing, notes), _shape(some)
     return Study(trial.name, trial.trained_on, training, testing, tuple(notes), options, shape)
-
-
-def _labelled(data: Data, label: str, progress: Progress) -> Data:
-    return open_dataset(data, progress, label=label) if isinstance(data, str | PathLike) else data
 
 
 def check_k(k: int, samples: int) -> None:

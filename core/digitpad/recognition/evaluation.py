@@ -22,6 +22,7 @@ from digitpad.recognition.scores import NO_ANSWER, Scores
 from digitpad.recognition.settings import Settings
 from digitpad.recognition.trial import Trial, open_trial
 from digitpad.search.neighbours import Neighbours
+from digitpad.store.samples import Store
 
 _SAMPLES_AT_ONCE = 2048
 
@@ -58,11 +59,12 @@ def evaluate(
     train: Data | None = None,
     raw: bool = False,
     progress: Progress = silent,
+    store: Store | None = None,
 ) -> Evaluation:
     """Test on `data`, split as `open_trial` does it.
 
-    With `raw`, and for a table, the samples' own values are compared. Otherwise taught samples
-    count if `settings.taught` is set.
+    With `raw`, and for a table, the samples' own values are compared. Otherwise the taught
+    samples of `store` count if `settings.taught` is set.
     """
     trial = data if isinstance(data, Trial) else open_trial(data, train, progress)
     raw = raw or trial.train.is_table
@@ -72,7 +74,7 @@ def evaluate(
         index = PersonalIndex(FeatureIndex(exemplars, settings))
     else:
         training, testing, progress = stages(progress, 1, 1, 2)
-        recognizer = Recognizer.of(settings, trial.train.normalised(training))
+        recognizer = Recognizer.of(settings, trial.train.normalised(training), store)
         index, test = recognizer.personal_index(), trial.test.normalised(testing)
         if recognizer.store_problem:
             raise InputError(recognizer.store_problem)

@@ -16,7 +16,9 @@ Data = str | PathLike[str] | Dataset | tuple[Any, Any]
 """What `open_dataset` takes, a `Dataset`, or a pair of images and labels."""
 
 
-def as_dataset(data: Data, progress: Progress = silent, only: Role | None = None) -> Dataset:
+def as_dataset(
+    data: Data, progress: Progress = silent, only: Role | None = None, label: str | None = None
+) -> Dataset:
     """`only` is a hint, which spares reading a file's other part."""
     if isinstance(data, Dataset):
         return data
@@ -30,7 +32,7 @@ def as_dataset(data: Data, progress: Progress = silent, only: Role | None = None
         return builtin()
     from digitpad.datasets.open import open_dataset  # `predict` does not wait for the readers
 
-    return open_dataset(data, progress, only)
+    return open_dataset(data, progress, only, label)
 
 
 def open_exemplars(train: Data, progress: Progress = silent) -> Dataset:

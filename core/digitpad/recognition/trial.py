@@ -42,14 +42,15 @@ def open_trial(
     train: Data | None = None,
     progress: Progress = silent,
     one_part: Callable[[Dataset], Trial] = against_builtin,
+    label: str | None = None,
 ) -> Trial:
     """The test part of `data` against `train`, else against its own training part.
 
-    `one_part` decides for a set that has neither.
+    `one_part` decides for a set that has neither. `label` names a table's column of labels.
     """
-    dataset = as_dataset(data, progress, None if train is None else Role.TEST)
+    dataset = as_dataset(data, progress, None if train is None else Role.TEST, label)
     itself = means_taught(data) and means_taught(train) and data == train
-    other = dataset if train is None or itself else as_dataset(train, progress, Role.TRAIN)
+    other = dataset if train is None or itself else as_dataset(train, progress, Role.TRAIN, label)
     if other is not dataset:
         other.check_comparable(dataset)
         name = str(train) if isinstance(train, str | PathLike) else other.name

@@ -33,7 +33,7 @@ def run(study: Study, progress: Progress) -> Report:
         for label, answers in scores.confusion.items()
     ]
     low, high = scores.interval
-    writers = [] if test.writers is None else by_writer(scores, test.writers)
+    writers = by_writer(scores, test.writers)
     return Report(
         f"{scores.error_rate:.2%} error: {scores.errors:,} of {scores.samples:,} wrong. "
         f"The 95% interval is {low:.2%} to {high:.2%}.",
