@@ -30,7 +30,7 @@ def old_file(home):
 
 def test_reading_a_version_1_file_shows_the_default_collection_and_changes_nothing(old_file):
     before = old_file.read_bytes()
-    assert Store().collection.all() == [CollectionInfo("default", True, 2, True)]
+    assert Store().collection.all() == [CollectionInfo("default", True, 2)]
     assert labels("Default") == ["1", "七"]
     assert old_file.read_bytes() == before
 
@@ -105,7 +105,7 @@ def test_an_export_opens_on_another_computer_as_the_same_collection(tmp_path, bu
     elsewhere = Store(tmp_path / "other" / FILE_NAME)
     for name in ("Zeichen ÷", "Zeichen ÷ 2"):
         opened, _ = open_collection(elsewhere, tmp_path / "any.npz")
-        assert opened.collection.info() == CollectionInfo(name, builtin, 1, False)
+        assert opened.collection.info() == CollectionInfo(name, builtin, 1)
         assert [row[1:] for row in opened.rows()] == [row[1:] for row in store.rows()]
 
 

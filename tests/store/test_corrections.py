@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from digitpad.store.corrections import Corrections, PageKey, content_hash
-from digitpad.store.samples import Store, StoreError
+from digitpad.store.database import StoreError
+from digitpad.store.samples import Store
 from support.files import write
 
 VALUES = st.recursive(

@@ -12,7 +12,8 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from digitpad.store.samples import Store, StoreError
+from digitpad.store.database import StoreError
+from digitpad.store.samples import Store
 from support.files import IMAGES, run_process
 
 BITMAP = IMAGES[4] > 0
@@ -21,7 +22,8 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX processe
 PRELUDE = """
 import os, sys
 import numpy as np
-from digitpad.store.samples import Store, StoreError
+from digitpad.store.database import StoreError
+from digitpad.store.samples import Store
 bitmap = np.eye(32, dtype=bool)
 ink = np.random.default_rng(0).integers(0, 256, (120, 120), np.uint8)
 Store(os.path.join(os.environ["DIGITPAD_HOME"], "warm-up")).add("1", bitmap, ink)

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
 from digitpad.features.metrics import METRICS
 from digitpad.ink.strokes import Drawing
+from digitpad.numbers import Mark
 from digitpad.prediction import Prediction, Verdict
 from digitpad.recognition.settings import BEST_ACCURACY, TEXTBOOK
 from digitpad_app.window.answer.prediction_view import PredictionView
@@ -222,12 +223,12 @@ def test_the_answer_is_announced(window, monkeypatch):
     wait_until(lambda: any(text.startswith("7. sure") for text in spoken), 10)
 
 
-def test_an_unsure_answer_shows_its_runner_up(qapp, show):
+def test_an_unsure_answer_shows_its_runner_up(session, show):
     bitmap = np.zeros((32, 32), bool)
     view = show(PredictionView())
-    view.show_prediction(
-        Prediction("4", Verdict.UNSURE, 0.619, bitmap, runner_up="9"), BEST_ACCURACY
-    )
+    prediction = Prediction("4", Verdict.UNSURE, 0.619, bitmap, runner_up="9")
+    mark = Mark("4", (0, 0, 32, 32), 0, bitmap, prediction, unsure=True)
+    view.show_answer(Answer(Drawing(), session.setup, "4", (mark,)), 0, "")
     assert view.answer.spoken() == "4. unsure, 61%. or perhaps 9"
 
 

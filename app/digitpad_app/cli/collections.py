@@ -1,13 +1,12 @@
 """`collections`: several classifiers of one's own, each under a name."""
 
-import sys
 from typing import Annotated
 
 import typer
 
-from digitpad import InputError
+import digitpad.store
 from digitpad.store import CollectionInfo, Store
-from digitpad_app.cli.options import Json, examples
+from digitpad_app.cli.options import Json, examples, require_consent
 from digitpad_app.cli.output import (
     failing_as,
     plain,
@@ -81,10 +80,9 @@ def open_(
     as_json: Json = False,
 ) -> None:
     """Make a new collection from a file."""
-    from digitpad.store import open_collection
 
     with failing_as(path, as_json), progress_bar("Opening") as progress:
-        store, done = open_collection(Store(), path, name, progress)
+        store, done = digitpad.store.open_collection(Store(), path, name, progress)
     report_damage(done.damaged, as_json)
     _report("Opened", store.collection.info(), as_json)
     raise typer.Exit(bool(done.damaged))
@@ -112,9 +110,6 @@ def delete(
         collection = Store(collection=name).collection
         info = collection.info()
         if info.samples and not force:
-            holds = f"{info.name} holds {plural(info.samples, 'sample')}"
-            asked = sys.stdin is not None and sys.stdin.isatty()
-            if not (asked and typer.confirm(f"{holds}. Delete it?", err=True)):
-                raise InputError(f"{holds}; add --force to delete it")
+            require_consent(f"{info.name} holds {plural(info.samples, 'sample')}", "delete")
         collection.delete()
         _report("Deleted", info, as_json)

@@ -2,13 +2,15 @@
 
 import math
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+from digitpad import lab, recognition
 from digitpad.datasets import BUILTIN, TAUGHT
 from digitpad.features import METRICS, PLAIN_METRICS
-from digitpad.recognition import Settings
+from digitpad.recognition import NO_ANSWER, Settings
+from digitpad.store import Store
 from digitpad_app.cli.options import (
     CollectionName,
     Json,
@@ -37,9 +39,6 @@ from digitpad_app.cli.output import (
     warn,
 )
 from digitpad_app.wording import plural
-
-if TYPE_CHECKING:
-    from digitpad.recognition import Evaluation, Trial
 
 _RAW_METRIC = "euclidean"
 _WIDEST_MATRIX = 26
@@ -92,10 +91,6 @@ def evaluate(
     """
     taught = taught or collection is not None
     settings = settings_of(k, metric or Settings.metric, p, smoothing, vote, taught)
-    from digitpad.lab import by_writer
-    from digitpad.recognition import evaluate as evaluate_trial
-    from digitpad.recognition import open_trial
-    from digitpad.store import Store
 
     if raw and metric not in (None, *PLAIN_METRICS):
         raise typer.BadParameter(f"--raw works with {', '.join(PLAIN_METRICS)}, but not {metric}")
@@ -108,13 +103,13 @@ def evaluate(
         if store and train == TAUGHT:  # they are the exemplars then, and must not count twice
             train, settings = f"{TAUGHT}:{collection}", replace(settings, taught=False)
         with progress_bar("Reading") as progress:
-            trial = open_trial(path, train, progress, label=label)
+            trial = recognition.open_trial(path, train, progress, label=label)
         if metric is None and (raw or trial.train.is_table):
             settings = replace(settings, metric=_RAW_METRIC)
         _introduce(trial, as_json)
         with progress_bar("Evaluating") as progress:
-            result = evaluate_trial(trial, settings, raw=raw, progress=progress, store=store)
-    writers = by_writer(result, trial.test.writers)
+            result = recognition.evaluate(trial, settings, raw=raw, progress=progress, store=store)
+    writers = lab.by_writer(result, trial.test.writers)
     if per_file:
         _say_samples(trial, result, as_json)
     if as_json:
@@ -125,7 +120,7 @@ def evaluate(
     raise typer.Exit(bool(trial.damaged))
 
 
-def _introduce(trial: "Trial", as_json: bool) -> None:
+def _introduce(trial: "recognition.Trial", as_json: bool) -> None:
     if trial.trained_on != BUILTIN:
         report_labels("training on", trial.train.label_counts())
     counts = trial.test.label_counts()
@@ -140,8 +135,9 @@ def _introduce(trial: "Trial", as_json: bool) -> None:
     report_damage(trial.damaged, as_json)
 
 
-def _say_samples(trial: "Trial", result: "Evaluation", as_json: bool) -> None:
-    from digitpad.recognition import NO_ANSWER
+def _say_samples(
+    trial: "recognition.Trial", result: "recognition.Evaluation", as_json: bool
+) -> None:
 
     columns = (trial.test.ids.tolist(), result.true.tolist(), result.predicted.tolist())
     for name, label, digit in zip(*columns, strict=True):
@@ -152,7 +148,7 @@ def _say_samples(trial: "Trial", result: "Evaluation", as_json: bool) -> None:
             say(plain(f"{name}: predicted {digit}, true {label}") + mark)
 
 
-def _record(result: "Evaluation", damaged: int) -> dict[str, Any]:
+def _record(result: "recognition.Evaluation", damaged: int) -> dict[str, Any]:
     return {
         **result.summary(),
         "ties": result.ties,
@@ -166,7 +162,7 @@ def _record(result: "Evaluation", damaged: int) -> dict[str, Any]:
     }
 
 
-def _say_report(result: "Evaluation", damaged: int) -> None:
+def _say_report(result: "recognition.Evaluation", damaged: int) -> None:
     low, high = result.interval
     headline = f"{plural(result.errors, 'error')} in {plural(result.samples, 'sample')}"
     say(coloured(f"{headline}: {result.error_rate:.2%}", bold=True))
@@ -197,10 +193,9 @@ def _say_report(result: "Evaluation", damaged: int) -> None:
 
 
 def _say_writers(writers: list[dict[str, Any]]) -> None:
-    from digitpad.lab import writers_table
 
     if len(writers) > 1:
-        table = writers_table(writers[:_MOST_WRITERS])
+        table = lab.writers_table(writers[:_MOST_WRITERS])
         say()
         say_table([column.heading for column in table.columns], table.cells())
     if easier := writers[_MOST_WRITERS:]:

@@ -1,13 +1,17 @@
 """`teach` and `exemplars`: the user's own samples."""
 
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from digitpad import InputError
+import digitpad
+import digitpad.store
+from digitpad import InputError, finder, recognition
 from digitpad.arrays import Ink
-from digitpad.store import EXPORT_FORMATS
+from digitpad.ink import IMAGE_SUFFIXES
+from digitpad.store import EXPORT_FORMATS, Store, StoreError, checked_text
 from digitpad_app.cli.options import (
     CollectionName,
     Files,
@@ -30,9 +34,6 @@ from digitpad_app.cli.output import (
     warn,
 )
 from digitpad_app.wording import plural
-
-if TYPE_CHECKING:
-    from digitpad.recognition import Lesson
 
 
 def register(app: typer.Typer) -> None:
@@ -73,11 +74,6 @@ def teach(
     as_json: Json = False,
 ) -> None:
     """Keep images as exemplars of LABEL. They count from the next answer on."""
-    from digitpad import Recognizer
-    from digitpad.finder import to_ink
-    from digitpad.ink import IMAGE_SUFFIXES
-    from digitpad.recognition import find_images, load_pages
-    from digitpad.store import StoreError, checked_text
 
     if label.lower().endswith((*IMAGE_SUFFIXES, ".txt")):
         raise typer.BadParameter(f"the label comes first, as in: digitpad teach 7 {label}")
@@ -85,16 +81,16 @@ def teach(
         checked_text(label, "label")
     except InputError as error:
         raise typer.BadParameter(str(error)) from error
-    recognizer = Recognizer(collection=collection)
+    recognizer = digitpad.Recognizer(collection=collection)
 
-    def teach_page(ink: Ink) -> "Lesson | StoreError":
+    def teach_page(ink: Ink) -> "recognition.Lesson | StoreError":
         try:
             return recognizer.teach_ink(ink, label, writer)
         except StoreError as error:
             return error
 
     failed = False
-    for page in load_pages(find_images(files), to_ink):
+    for page in recognition.load_pages(recognition.find_images(files), finder.to_ink):
         result = page.then(teach_page)
         if isinstance(result.answer, StoreError):  # the next file would fare no better
             report_bad_file(result.file, f"{result.file}: {result.answer}", as_json)
@@ -107,7 +103,7 @@ def teach(
     raise typer.Exit(failed)
 
 
-def _say_lesson(file: str, lesson: "Lesson", as_json: bool) -> None:
+def _say_lesson(file: str, lesson: "recognition.Lesson", as_json: bool) -> None:
     id, label = lesson.sample.id, lesson.sample.label
     if as_json:
         say_json({"file": file, "id": id, "label": label, "contradicts": lesson.contradicts})
@@ -122,7 +118,6 @@ def _say_lesson(file: str, lesson: "Lesson", as_json: bool) -> None:
 
 def list_(collection: CollectionName = None, as_json: Json = False) -> None:
     """List the taught samples, oldest first."""
-    from digitpad.store import Store
 
     store = Store(collection=collection)
     with failing_as(str(store.path), as_json):
@@ -148,14 +143,11 @@ def export(
     as_json: Json = False,
 ) -> None:
     """Write the taught samples as a data set."""
-    from digitpad.store import Store, export_samples
 
     chosen = format or ("npz" if Path(path).suffix.lower() == ".npz" else "txt")
     with failing_as(path, as_json):
-        count = with_consent(
-            lambda overwrite: export_samples(Store(collection=collection), path, chosen, overwrite),
-            force,
-        )
+        save = partial(digitpad.store.export_samples, Store(collection=collection), path, chosen)
+        count = with_consent(save, force)
     if as_json:
         say_json({"file": path, "samples": count})
     else:
@@ -168,16 +160,15 @@ def import_(
     as_json: Json = False,
 ) -> None:
     """Teach every sample of a set that is not taught already."""
-    from digitpad import Recognizer, open_dataset
-    from digitpad.store import Store, import_samples
 
     with failing_as(path, as_json), progress_bar("Importing") as progress:
-        dataset = open_dataset(path, progress)
+        dataset = digitpad.open_dataset(path, progress)
         report_labels(path, dataset.label_counts())
         for note in dataset.notes:
             warn(note)
-        done = import_samples(Store(collection=collection), dataset, progress)
-        Recognizer().personal_index()  # caches the vectors now, and not in the next `predict`
+        done = digitpad.store.import_samples(Store(collection=collection), dataset, progress)
+        # This caches the vectors now, and not in the next `predict`.
+        digitpad.Recognizer().personal_index()
     report_damage(done.damaged, as_json)
     if as_json:
         counts = {"added": done.added, "already_there": done.already_there}
@@ -196,7 +187,6 @@ def remove(
     as_json: Json = False,
 ) -> None:
     """Remove taught samples; none, if an id is unknown."""
-    from digitpad.store import Store
 
     store = Store(collection=collection)
     with failing_as(str(store.path), as_json):

@@ -8,9 +8,11 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from digitpad import InputError
+from digitpad.datasets import natural_order
 from digitpad.features import METRICS
 from digitpad.recognition import MAX_SMOOTHING, Settings
 from digitpad.search import VOTES
+from digitpad.store import AlreadyExists
 
 T = TypeVar("T")
 
@@ -52,23 +54,26 @@ def settings_of(
         raise typer.BadParameter(str(error)) from error
 
 
+def require_consent(fact: str, verb: str) -> None:
+    """Ask a person who is there, else refuse."""
+    asked = sys.stdin is not None and sys.stdin.isatty()
+    if not (asked and typer.confirm(f"{fact}. {verb.capitalize()} it?", err=True)):
+        raise InputError(f"{fact}; add --force to {verb} it")
+
+
 def with_consent(save: Callable[[bool], T], force: bool) -> T:
-    """Call `save(overwrite)`; if the target exists, ask a person who is there, else refuse."""
-    from digitpad.store import AlreadyExists
+    """Call `save(overwrite)`; if the target exists, again once the user has agreed."""
 
     try:
         return save(force)
     except AlreadyExists as exists:
-        asked = sys.stdin is not None and sys.stdin.isatty()
-        if not (asked and typer.confirm(f"{exists}. Replace it?", err=True)):
-            raise InputError(f"{exists}; add --force to replace it") from exists
+        require_consent(str(exists), "replace")
         return save(True)
 
 
 def expand_patterns(names: list[str]) -> list[str]:
     """Windows' shells leave `*` and `?` to the program. Brackets are plain letters there."""
     if sys.platform == "win32":
-        from digitpad.datasets import natural_order
 
         def matches(name: str) -> list[str]:
             found = glob.glob(name.replace("[", "[[]"), recursive=True)  # noqa: PTH207

@@ -10,9 +10,12 @@ from typing import TYPE_CHECKING, Annotated, Generic, TypeVar
 
 import typer
 
-from digitpad import InputError, Prediction
+import digitpad
+from digitpad import InputError, Prediction, finder, numbers, recognition, sheets
+from digitpad.datasets import BUILTIN, Role, means_taught
 from digitpad.ink import Box
 from digitpad.recognition import Settings
+from digitpad.store import Cell, Store, write_csv, write_rows, writing_workbook
 from digitpad_app.cli import answers
 from digitpad_app.cli.answers import Wording
 from digitpad_app.cli.options import (
@@ -46,7 +49,6 @@ from digitpad_app.cli.output import (
 if TYPE_CHECKING:
     from digitpad import Reading, Recognizer
     from digitpad.recognition import Result
-    from digitpad.store import Cell
 
 T = TypeVar("T")
 
@@ -92,14 +94,14 @@ def predict(
 ) -> None:
     """Read one digit from each image."""
     settings = settings_of(k, metric, p, smoothing, vote, taught)
-    from digitpad.recognition import predict_files
 
     def sentence(prediction: Prediction) -> str:
         tiles = show and prediction.neighbours and answers.drawn(prediction, settings.unit)
         return answers.prediction_sentence(prediction) + (f"\n{tiles}" if tiles else "")
 
     wording = Wording(sentence, answers.prediction_record, ("digit", "verdict", "confidence"))
-    _Batch(files, predict_files, wording, as_json, csv).run(settings, train, collection, force)
+    batch = _Batch(files, recognition.predict_files, wording, as_json, csv)
+    batch.run(settings, train, collection, force)
 
 
 def read(
@@ -140,27 +142,25 @@ def read(
     if xlsx and csv and os.path.realpath(xlsx) == os.path.realpath(csv):
         raise typer.BadParameter("--csv and --xlsx cannot share a file")
     box = None if region is None else _region_of(region)
-    from digitpad.numbers import expected
-    from digitpad.recognition import read_files
 
     try:
-        expected(expect)
+        numbers.expected(expect)
     except InputError as error:
         raise typer.BadParameter(str(error), param_hint="--expect") from error
     wording = Wording(answers.reading_sentence, answers.reading_record, ("text", "unsure"))
     if per_number:
         wording = replace(wording, columns=answers.NUMBER_COLUMNS, rows=answers.number_rows)
-    work = partial(read_files, region=box, expect=expect)
+    work = partial(recognition.read_files, region=box, expect=expect)
     batch = _Batch(files, work, wording, as_json, csv, xlsx, partial(_grid_rows, box))
     batch.run(settings, train, collection, force)
 
 
 def _region_of(text: str) -> Box:
-    from digitpad.finder import Writing, find_writing
 
     try:
         left, top, right, bottom = map(float, text.split(","))
-        find_writing(Writing((1, 1), ()), (left, top, right, bottom))  # checks the range
+        # An empty page, to check the range.
+        finder.find_writing(finder.Writing((1, 1), ()), (left, top, right, bottom))
     except ValueError as error:
         raise typer.BadParameter(
             f"give left, top, right and bottom as fractions of the page from 0 to 1, "
@@ -170,11 +170,10 @@ def _region_of(text: str) -> Box:
     return left, top, right, bottom
 
 
-def _grid_rows(region: Box | None, result: "Result[Reading]") -> "Iterable[list[Cell]]":
-    from digitpad.sheets import grid_rows, sheet_of, with_edits
+def _grid_rows(region: Box | None, result: "Result[Reading]") -> Iterable[list[Cell]]:
 
-    sheet = result.answer and with_edits(sheet_of(result.answer, region), {})
-    return grid_rows(result.file, result.page, sheet or str(result.error))
+    sheet = result.answer and sheets.with_edits(sheets.sheet_of(result.answer, region), {})
+    return sheets.grid_rows(result.file, result.page, sheet or str(result.error))
 
 
 class _NothingRead(Exception):
@@ -209,19 +208,14 @@ class _Batch(Generic[T]):
             warn(f"{recognizer.store_problem}. These answers do without them")
         raise typer.Exit(self.failed)
 
-    def _open_workbook(
-        self, stack: ExitStack, force: bool
-    ) -> "Callable[[list[Cell]], None] | None":
+    def _open_workbook(self, stack: ExitStack, force: bool) -> Callable[[list[Cell]], None] | None:
         if self.xlsx is None:
             return None
-        from digitpad.sheets import GRID_HEADER
-        from digitpad.store import writing_workbook
 
-        workbook = partial(writing_workbook, self.xlsx, GRID_HEADER)
+        workbook = partial(writing_workbook, self.xlsx, sheets.GRID_HEADER)
         return with_consent(lambda overwrite: stack.enter_context(workbook(overwrite)), force)
 
     def _write_csv(self, rows: Callable[[], Iterator[list[object]]], force: bool) -> None:
-        from digitpad.store import write_csv, write_rows
 
         if (csv := self.csv) is None:
             for _ in rows():
@@ -243,37 +237,33 @@ class _Batch(Generic[T]):
     def _recognizer(
         self, settings: Settings, train: str | None, collection: str | None
     ) -> "Recognizer":
-        from digitpad import Recognizer, open_dataset
-        from digitpad.datasets import BUILTIN, Role, means_taught
-        from digitpad.store import Store
 
         store = None if collection is None else Store(collection=collection)
         if train is None or train == BUILTIN or means_taught(train):
-            recognizer = Recognizer.of(settings, train, store)
+            recognizer = digitpad.Recognizer.of(settings, train, store)
             if store or means_taught(train):
                 recognizer.personal_index()  # an unknown or empty collection is named only once
             return recognizer
         with failing_as(train, self.as_json), progress_bar("Reading exemplars") as progress:
-            dataset = open_dataset(train, progress, Role.TRAIN)
+            dataset = digitpad.open_dataset(train, progress, Role.TRAIN)
             report_labels(train, dataset.label_counts())
             report_damage(dataset.damaged, as_json=False)
             for note in dataset.notes:
                 warn(note)
-            return Recognizer.of(settings, dataset.normalised(progress), store)
+            return digitpad.Recognizer.of(settings, dataset.normalised(progress), store)
 
     def _rows(
-        self, recognizer: "Recognizer", add_to_workbook: "Callable[[list[Cell]], None] | None"
+        self, recognizer: "Recognizer", add_to_workbook: Callable[[list[Cell]], None] | None
     ) -> Iterator[list[object]]:
         """Do the work, printing each answer as it comes and yielding it as a row of the table."""
-        from digitpad.recognition import find_images
 
         header = self._header
         yield [*header]
         # Counting a tree twice is worth it only for a bar that somebody sees.
-        total = sum(1 for _ in find_images(self.paths)) if sys.stderr.isatty() else 0
+        total = sum(1 for _ in recognition.find_images(self.paths)) if sys.stderr.isatty() else 0
         done, answered = 0, False
         with progress_bar("Reading") as progress:
-            for result in self.work(recognizer, find_images(self.paths)):
+            for result in self.work(recognizer, recognition.find_images(self.paths)):
                 record = self._report(result)
                 for own in [{}] if result.answer is None else self.wording.rows(result.answer):
                     yield [own.get(column, record.get(column)) for column in header]

@@ -1,4 +1,3 @@
-from .batch import Result as Result
 from .batch import predict_files as predict_files
 from .batch import read_files as read_files
 from .borderline import PAIRS as PAIRS
@@ -8,6 +7,7 @@ from .evaluation import Evaluation as Evaluation
 from .evaluation import evaluate as evaluate
 from .exemplars import open_exemplars as open_exemplars
 from .exemplars import per_label as per_label
+from .files import Result as Result
 from .files import find_images as find_images
 from .files import load_pages as load_pages
 from .pad import PadReading as PadReading
@@ -28,4 +28,7 @@ from .settings import Settings as Settings
 from .sweep import Sweep as Sweep
 from .trial import Trial as Trial
 from .trial import open_trial as open_trial
-from .typical import summarise as summarise
+from .typical import EXTREMES as EXTREMES
+from .typical import Portrait as Portrait
+from .typical import by_typicality as by_typicality
+from .typical import portraits_of as portraits_of

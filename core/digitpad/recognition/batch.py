@@ -11,8 +11,6 @@ from digitpad.prediction import Prediction
 from digitpad.recognition.files import Result, load_pages
 from digitpad.recognition.recognizer import Recognizer
 
-__all__ = ["Result", "predict_files", "read_files"]
-
 _FILES_AT_ONCE = 512
 _SECONDS_AT_ONCE = 0.3
 

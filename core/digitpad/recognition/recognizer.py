@@ -34,7 +34,8 @@ from digitpad.recognition.personal_index import PersonalIndex
 from digitpad.recognition.settings import Settings
 from digitpad.recognition.vector_cache import taught_vectors
 from digitpad.store.collections import UnknownCollection
-from digitpad.store.samples import Sample, Store, StoreError
+from digitpad.store.database import StoreError
+from digitpad.store.samples import Sample, Store
 
 _BITMAPS_AT_ONCE = 1024
 _IMAGES_AT_ONCE = 256

@@ -4,6 +4,7 @@ from .collections import UnknownCollection as UnknownCollection
 from .corrections import Corrections as Corrections
 from .corrections import Edits as Edits
 from .corrections import PageKey as PageKey
+from .database import StoreError as StoreError
 from .exchange import export_samples as export_samples
 from .exchange import import_samples as import_samples
 from .exchange import open_collection as open_collection
@@ -13,7 +14,6 @@ from .names import checked_text as checked_text
 from .samples import Removed as Removed
 from .samples import Sample as Sample
 from .samples import Store as Store
-from .samples import StoreError as StoreError
 from .saving import AlreadyExists as AlreadyExists
 from .saving import write_bytes as write_bytes
 from .spreadsheet import html_table as html_table

@@ -24,7 +24,6 @@ class CollectionInfo(NamedTuple):
     builtin: bool = True
     """Whether the built-in exemplars vote beside its samples."""
     samples: int = 0
-    is_default: bool = True
 
 
 class Collection:
@@ -103,7 +102,7 @@ def _infos(connection: sqlite3.Connection | None) -> dict[int, CollectionInfo]:
     builtin = dict(connection.execute("SELECT id, builtin FROM collections"))
     counts = dict(connection.execute("SELECT collection, count(*) FROM samples GROUP BY 1"))
     return {
-        id: CollectionInfo(name, bool(builtin[id]), counts.get(id, 0), id == _DEFAULT_ID)
+        id: CollectionInfo(name, bool(builtin[id]), counts.get(id, 0))
         for id, name in _names(connection).items()
     }
 

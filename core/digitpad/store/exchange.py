@@ -40,7 +40,6 @@ from digitpad.store.saving import replacing
 class Imported:
     added: int
     already_there: int
-    labels: dict[str, int]
     damaged: tuple[str, ...]
 
 
@@ -95,7 +94,7 @@ def import_samples(
     damaged = list(part.damaged)
     offered = list(_new_samples(part, damaged, progress))
     added = store.add_missing(offered)
-    return Imported(added, len(offered) - added, part.label_counts(), tuple(damaged))
+    return Imported(added, len(offered) - added, tuple(damaged))
 
 
 def open_collection(
@@ -114,7 +113,7 @@ def open_collection(
     opened = Store(store.path, _free_name(store, wanted) if name is None else name)
     opened.collection.create(builtin)
     added = opened.add_missing(offered)
-    return opened, Imported(added, len(offered) - added, part.label_counts(), tuple(damaged))
+    return opened, Imported(added, len(offered) - added, tuple(damaged))
 
 
 def _free_name(store: Store, name: str) -> str:

@@ -19,20 +19,9 @@ from digitpad.errors import InputError
 from digitpad.home import data_dir
 from digitpad.ink.strokes import Drawing, drawing_to_json
 from digitpad.store.collections import Collection
-from digitpad.store.database import Database, StoreError, Unusable
-from digitpad.store.names import MAX_TEXT_LENGTH, checked_text
+from digitpad.store.database import Database, Unusable
+from digitpad.store.names import checked_text
 from digitpad.store.schema import SCHEMA
-
-__all__ = [
-    "FILE_NAME",
-    "MAX_TEXT_LENGTH",
-    "NewSample",
-    "Removed",
-    "Sample",
-    "Store",
-    "StoreError",
-    "checked_text",
-]
 
 FILE_NAME = "samples.sqlite"
 

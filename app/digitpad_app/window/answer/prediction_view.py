@@ -1,7 +1,5 @@
 """A prediction with all its reasons: bitmap, answer, votes and neighbours."""
 
-from html import escape
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
@@ -73,14 +71,6 @@ class PredictionView(QWidget):
         self.bitmap.fit(int(min(0.3 * self.height(), 0.4 * self.width())))
         self.answer.setFixedHeight(self.bitmap.height())
 
-    def show_prediction(self, prediction: Prediction | None, settings: Settings) -> None:
-        """`settings` are those that made the prediction."""
-        self._show_reasons(prediction, settings)
-        if prediction is None:
-            self.answer.show_answer("", "")
-        else:
-            self.answer.show_answer(prediction.text, *verdict_words(prediction), prediction.verdict)
-
     def show_answer(self, answer: Answer, selected: int, if_empty: str) -> None:
         """A digit or a whole number, with the reasons for the selected symbol."""
         symbol = answer.symbols[selected] if answer.symbols else None
@@ -89,9 +79,8 @@ class PredictionView(QWidget):
         headline, remark = verdict_words(prediction) if prediction else ("", "")
         if symbol is None:
             self.answer.show_answer("", "", if_empty)
-        elif (
-            answer.provisional and answer.text == "?" and self.neighbours.count()
-        ):  # every digit begins as no digit
+        elif answer.provisional and answer.text == "?" and self.neighbours.count():
+            # Every digit begins as no digit.
             self.answer.show_answer("", "Keep going…")
         elif prediction and len(answer.symbols) == 1:
             self.answer.show_answer(answer.text, headline, remark, prediction.verdict)
@@ -100,11 +89,6 @@ class PredictionView(QWidget):
             whole = f"{verdict} of {plural(answer.doubts, 'mark')}" if answer.doubts else verdict
             part = ", ".join(filter(None, (f"{symbol.text}: {headline}", remark)))
             self.answer.show_answer(answer.text, whole, part if prediction else "", verdict)
-
-    def show_problem(self, message: str) -> None:
-        self._show_reasons(None, Settings())
-        self.answer.show_answer("", "cannot be read", "", Verdict.NOT_A_DIGIT)
-        self.note.setText(escape(message))
 
     def _show_reasons(self, prediction: Prediction | None, settings: Settings) -> None:
         self.prediction = prediction

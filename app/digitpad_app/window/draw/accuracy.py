@@ -1,10 +1,10 @@
 """How well the user's samples are read, measured again whenever they or the settings change."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
+from digitpad import recognition
 from digitpad.datasets import NothingTaught
 from digitpad.progress import Progress
 from digitpad_app.window.kit.widgets import describe, flexible, label
@@ -13,18 +13,16 @@ from digitpad_app.window.model.session import Session
 from digitpad_app.window.model.tasks import Worker
 from digitpad_app.wording import plural
 
-if TYPE_CHECKING:
-    from digitpad.recognition import LeaveOneOut
-
 _HELP = "Each of your samples is read by all the exemplars but itself, as a new drawing would be."
 _LONELY_NAMED = 5
 
 
-def measure(setup: Setup, ids: list[str] | None, progress: Progress) -> "LeaveOneOut | None":
-    from digitpad.recognition import leave_one_out
+def measure(
+    setup: Setup, ids: list[str] | None, progress: Progress
+) -> "recognition.LeaveOneOut | None":
 
     try:
-        return leave_one_out(setup.recognizer(), ids, progress)
+        return recognition.leave_one_out(setup.recognizer(), ids, progress)
     except NothingTaught:
         return None
 
@@ -33,7 +31,7 @@ def share_right(right: int, count: int) -> str:
     return f"{100 * right // count}% right ({right:,} of {count:,})"
 
 
-def confusion(result: "LeaveOneOut") -> str:
+def confusion(result: "recognition.LeaveOneOut") -> str:
     if result.confused is None:
         return ""
     one, other, times = result.confused
@@ -62,7 +60,7 @@ class Accuracy(QObject):
             self._worker.cancel()
             self._show(None)
 
-    def _show(self, result: "LeaveOneOut | None") -> None:
+    def _show(self, result: "recognition.LeaveOneOut | None") -> None:
         parts = []
         if result and len(result.labels):
             parts += [f"Leave-one-out: {share_right(result.right, len(result.labels))}."]

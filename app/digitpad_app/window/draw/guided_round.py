@@ -3,25 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QProgressBar, QSpinBox, QWidget
 
+from digitpad import recognition
 from digitpad.ink import Drawing
 from digitpad.progress import silent
 from digitpad.store import MAX_TEXT_LENGTH
 from digitpad_app.window.draw.accuracy import confusion, measure, share_right
 from digitpad_app.window.draw.teaching import Offer
 from digitpad_app.window.kit.dialogs import show_dialog
-from digitpad_app.window.kit.widgets import button, column, describe, flexible, heading, row
+from digitpad_app.window.kit.widgets import button, column, describe, flexible, form, heading, row
 from digitpad_app.window.model.history import Step
 from digitpad_app.window.model.labels import DIGITS
 from digitpad_app.window.model.session import Session
 from digitpad_app.wording import plural
-
-if TYPE_CHECKING:
-    from digitpad.recognition import LeaveOneOut
 
 
 class GuidedRound(QWidget):
@@ -59,10 +56,7 @@ class GuidedRound(QWidget):
         name = QLineEdit(maxLength=MAX_TEXT_LENGTH, placeholderText="optional; exports keep it")
         labels = QLineEdit(" ".join(known), placeholderText="with spaces between: A B star")
         times = QSpinBox(minimum=2, maximum=20, value=3)
-        form = QFormLayout()
-        for title, field in (("Writer's name", name), ("Labels", labels), ("Times each", times)):
-            describe(field, title)
-            form.addRow(title, field)
+        fields = form({"Writer's name": name, "Labels": labels, "Times each": times})
 
         def start() -> None:
             edited = labels.text() != " ".join(known)  # a known label may hold a space
@@ -72,7 +66,7 @@ class GuidedRound(QWidget):
             "Write each label a few times, as you usually would. Every drawing is taught, and at "
             "the end you see how well they are read."
         )
-        show_dialog(self.window(), "Guided round", text, form, action="Start", then=start)
+        show_dialog(self.window(), "Guided round", text, fields, action="Start", then=start)
         (name if known else labels).setFocus()
 
     def start(self, writer: str, times: int, labels: Sequence[str] = DIGITS) -> None:
@@ -133,14 +127,14 @@ class GuidedRound(QWidget):
         self._asked, self._offers = [], []
         self._show_state()
 
-        def test() -> "tuple[int, LeaveOneOut | None]":
+        def test() -> "tuple[int, recognition.LeaveOneOut | None]":
             ids = [offer.sample.id for offer in offers if offer.sample]
             taught = replace(setup, settings=replace(setup.settings, taught=True))
             return len(ids), measure(taught, ids, silent)
 
         self._session.change_samples(test, lambda result: self._show_result(*result))
 
-    def _show_result(self, taught: int, result: "LeaveOneOut | None") -> None:
+    def _show_result(self, taught: int, result: "recognition.LeaveOneOut | None") -> None:
         if result is None or len(result.labels) < 2:
             self._session.told.emit("The round ended with too few samples to measure.")
             return

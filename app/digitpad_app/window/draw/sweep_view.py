@@ -4,21 +4,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from digitpad import recognition
 from digitpad.features import METRICS
 from digitpad.recognition import MAX_K
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.widgets import describe
 from digitpad_app.window.model.session import Session
 from digitpad_app.window.model.tasks import Worker
-
-if TYPE_CHECKING:
-    from digitpad.recognition import Sweep
 
 Row = tuple[str, list[str]]
 
@@ -33,7 +30,7 @@ class SweepView(QWidget):
         self.rows: dict[str, list[str]] = {}
         """Each metric's answers for k = 1, 2, 3 and so on."""
         self._session, self._worker = session, Worker(self)
-        self._sweep: Sweep | None = None
+        self._sweep: recognition.Sweep | None = None
         self._question: object = None
         describe(self, "Answers for every k and metric", _HELP)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -66,9 +63,8 @@ class SweepView(QWidget):
         if prediction and question:
 
             def rows() -> Iterator[Row]:
-                from digitpad.recognition import Sweep
 
-                sweep = self._sweep = self._sweep or Sweep()
+                sweep = self._sweep = self._sweep or recognition.Sweep()
                 yield from sweep.answers(setup.shared_recognizer(), prediction.bitmap)
 
             self._ask(rows())

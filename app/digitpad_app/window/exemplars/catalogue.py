@@ -6,28 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from digitpad import Dataset, InputError
-from digitpad.arrays import Array, Bitmap
-from digitpad.bitmap import unpack
+from digitpad.arrays import Array
 from digitpad.datasets import natural_order, taught_samples
 from digitpad.progress import Progress
-from digitpad.recognition import summarise
+from digitpad.recognition import Portrait, portraits_of
 from digitpad_app.window.model.engine import Setup
 
 HIDDEN = "hidden"
-EXTREMES = 3
-
-
-@dataclass(frozen=True, eq=False)
-class Portrait:
-    """What one label looks like."""
-
-    label: str
-    mean: Array
-    """Shape (32, 32), from 0 to 1."""
-    rows: Array
-    """From the most typical to the least."""
-    most: Bitmap
-    least: Bitmap
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,22 +56,4 @@ class Catalogue:
         return np.flatnonzero(wanted)
 
     def portraits(self, source: str, progress: Progress) -> list[Portrait]:
-        rows, packed = self.rows("", source), self.exemplars.packed
-        rows = rows[np.argsort(self.exemplars.labels[rows], kind="stable")]
-        labels, starts = np.unique(self.exemplars.labels[rows], return_index=True)
-        portraits: list[Portrait] = []
-        for label, group in zip(labels.tolist(), np.split(rows, starts[1:]), strict=False):
-            progress(len(portraits), len(labels))
-            mean, order = summarise(packed[group])
-            ranked = group[order]
-            most, least = unpack(packed[ranked[:EXTREMES]]), unpack(packed[ranked[::-1][:EXTREMES]])
-            portraits.append(Portrait(label, mean, ranked, most, least))
-        return sorted(portraits, key=lambda portrait: natural_order(portrait.label))
-
-
-def by_typicality(portraits: list[Portrait], label: str, most_first: bool) -> Array:
-    """Rows of one label, or of all: then each label's first comes first, then each one's second."""
-    groups = [each.rows for each in portraits if label in ("", each.label)]
-    ranks = [np.arange(len(group))[:: 1 if most_first else -1] for group in groups]
-    none = np.empty(0, np.int64)
-    return np.concatenate([none, *groups])[np.argsort(np.concatenate([none, *ranks]), stable=True)]
+        return portraits_of(self.exemplars, self.rows("", source), progress)

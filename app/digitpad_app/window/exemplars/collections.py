@@ -4,13 +4,14 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
+import digitpad.store
 from digitpad.progress import Progress
 from digitpad.store import MAX_TEXT_LENGTH, Store, checked_text
 from digitpad_app.window.kit.data_sets import SET_FILES
-from digitpad_app.window.kit.dialogs import choose_file, show_dialog
-from digitpad_app.window.kit.widgets import choice_box, describe
+from digitpad_app.window.kit.dialogs import choose_file, confirm, show_dialog
+from digitpad_app.window.kit.widgets import choice_box, describe, form
 from digitpad_app.window.model.session import Session
 from digitpad_app.window.model.tasks import Worker
 from digitpad_app.wording import plural
@@ -50,17 +51,13 @@ class Collections(QObject):
         name = QLineEdit(maxLength=MAX_TEXT_LENGTH)
         labels = QLineEdit(placeholderText="optional, with spaces between: A B star")
         start = choice_box("Start from", _STARTS)
-        form = QFormLayout()
-        for title, field in (("Name", name), ("Labels", labels), ("Start from", start)):
-            describe(field, title)
-            form.addRow(title, field)
-        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        fields = form({"Name": name, "Labels": labels, "Start from": start})
 
         def create() -> None:
             self.create(name.text(), bool(start.currentData()), labels.text().split())
 
         text = "A collection is a classifier of your own, with its own samples."
-        show_dialog(self._window, "New collection", text, form, action="Create", then=create)
+        show_dialog(self._window, "New collection", text, fields, action="Create", then=create)
         name.setFocus()
 
     def create(self, name: str, builtin: bool, labels: list[str]) -> None:
@@ -86,9 +83,8 @@ class Collections(QObject):
         session = self._session
 
         def read(progress: Progress) -> tuple[Store, str]:
-            from digitpad.store import open_collection
 
-            store, done = open_collection(session.store, path, progress=progress)
+            store, done = digitpad.store.open_collection(session.store, path, progress=progress)
             text = f"Opened {store.collection.info().name}, with {plural(done.added, 'sample')}"
             return store, text + (f"; {len(done.damaged):,} damaged." if done.damaged else ".")
 
@@ -125,4 +121,4 @@ class Collections(QObject):
             session.use_store(Store(store.path))
             session.told.emit(f"Deleted {info.name}.")
 
-        show_dialog(self._window, "Delete?", question, action="Delete", then=delete, dangerous=True)
+        confirm(self._window, "Delete", question, delete)

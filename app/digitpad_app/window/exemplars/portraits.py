@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QPixmap
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTreeWidget, QTreeWidgetItem
 
 from digitpad.arrays import SIDE, Array
-from digitpad_app.window.exemplars.catalogue import EXTREMES, Portrait
+from digitpad.recognition import EXTREMES, Portrait
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.pictures import ink_image
 from digitpad_app.window.kit.widgets import describe

@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QAbstractItemView, QComboBox, QWidget
 from digitpad.arrays import Array
 from digitpad.bitmap import unpack
 from digitpad.datasets import BUILTIN, TAUGHT
+from digitpad.recognition import Portrait, by_typicality
 from digitpad_app.window.answer.neighbours import SOURCE_NAMES
-from digitpad_app.window.exemplars.catalogue import HIDDEN, Catalogue, Portrait, by_typicality
+from digitpad_app.window.exemplars.catalogue import HIDDEN, Catalogue
 from digitpad_app.window.exemplars.edits import Edits
 from digitpad_app.window.exemplars.portraits import PortraitsView
 from digitpad_app.window.kit import theme
@@ -128,11 +129,8 @@ class ExemplarsTab(QWidget):
             self._painter.run(partial(self._catalogue.portraits, self.source.currentData()), show)
 
     def _list(self) -> None:
-        catalogue, wanted, order = (
-            self._catalogue,
-            self.label.currentData(),
-            self.order.currentData(),
-        )
+        catalogue = self._catalogue
+        wanted, order = self.label.currentData(), self.order.currentData()
         if catalogue is None:
             return
         if order and self._ranked:

@@ -20,7 +20,7 @@ from digitpad_app.window.frame.pages import DRAW, EXEMPLARS, FOLDER, Pages
 from digitpad_app.window.frame.preferences import Preferences
 from digitpad_app.window.frame.settings_panel import SettingsPanel
 from digitpad_app.window.kit import theme
-from digitpad_app.window.kit.dialogs import show_dialog
+from digitpad_app.window.kit.dialogs import confirm
 from digitpad_app.window.kit.notices import Banner, announce
 from digitpad_app.window.kit.widgets import ProgressRow, panel, row, tool_button
 from digitpad_app.window.model.labels import DIGITS
@@ -229,8 +229,7 @@ class MainWindow(QMainWindow):
         if folder and folder.unsaved and not self._closing:
             event.ignore()
             question = "Some corrections could not be saved. Quit and lose them?"
-            then = self._close_anyway
-            show_dialog(self, "Quit?", question, action="Quit", then=then, dangerous=True)
+            confirm(self, "Quit", question, self._close_anyway)
         elif self.session.store_writer.busy:
             event.ignore()
             self._closing = True

@@ -1,6 +1,5 @@
 """The choices that shape an answer. Each applies at once."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -12,7 +11,6 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDoubleSpinBox,
-    QFormLayout,
     QScrollArea,
     QSlider,
     QSpinBox,
@@ -41,6 +39,7 @@ from digitpad_app.window.kit.widgets import (
     choice_box,
     column,
     describe,
+    form,
     heading,
     label,
     panel,
@@ -85,7 +84,7 @@ class SettingsPanel(QScrollArea):
         for each in (self.k_slider, self.k):
             each.setRange(1, MAX_K)
             describe(each, "Number of neighbours, k", _K_HELP)
-            each.valueChanged.connect(self._setter("k"))
+            each.valueChanged.connect(partial(self._set, "k"))
         self.metric_box = choice_box("Metric", {name: each.label for name, each in METRICS.items()})
         for place, metric in enumerate(METRICS.values()):
             self.metric_box.setItemData(place, tooltip(metric.help), Qt.ItemDataRole.ToolTipRole)
@@ -104,7 +103,7 @@ class SettingsPanel(QScrollArea):
         self.hard = HardDrawings(session)
         self.taught = QCheckBox("Use my samples")
         describe(self.taught, "Use my samples", _HELP["taught"])
-        self.taught.toggled.connect(self._setter("taught"))
+        self.taught.toggled.connect(partial(self._set, "taught"))
         self.reset = button("Reset to defaults", self._reset)
         self._lay_out()
         session.settings_changed.connect(self._show_settings)
@@ -113,28 +112,20 @@ class SettingsPanel(QScrollArea):
         self._show_exemplars()
 
     def _lay_out(self) -> None:
-        self._form = QFormLayout()
+        self._form = form(
+            {
+                "k": panel(row(self.k_slider, self.k)),
+                "Metric": self.metric_box,
+                "p": self.p,
+                "Smoothing": self.smoothing,
+                "Vote": self.vote,
+            }
+        )
         self._form.setVerticalSpacing(10)
-        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        for name, field in (
-            ("k", panel(row(self.k_slider, self.k))),
-            ("Metric", self.metric_box),
-            ("p", self.p),
-            ("Smoothing", self.smoothing),
-            ("Vote", self.vote),
-        ):
-            title = label(name)
-            title.setMinimumHeight(self.vote.sizeHint().height())
-            self._form.addRow(title, field)
         self._form.insertRow(2, self.metric_help)
-        data = QFormLayout()
-        data.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        for name, box in (
-            ("Collection", self.collection),
-            ("Use", self.exemplars),
-            ("Per digit", self.per_label),
-        ):
-            data.addRow(name, box)
+        data = form(
+            {"Collection": self.collection, "Use": self.exemplars, "Per digit": self.per_label}
+        )
         layout = column(
             column(heading("Settings"), row(*self.presets.values())),
             self._form,
@@ -161,11 +152,8 @@ class SettingsPanel(QScrollArea):
         box = QDoubleSpinBox(minimum=low, maximum=high, singleStep=step, decimals=2)
         box.setKeyboardTracking(False)
         describe(box, name, _HELP[name])
-        box.valueChanged.connect(self._setter(name))
+        box.valueChanged.connect(partial(self._set, name))
         return box
-
-    def _setter(self, name: str) -> Callable[[object], None]:
-        return partial(self._set, name)
 
     def _set(self, name: str, value: object) -> None:
         if not self._showing:

@@ -1,13 +1,14 @@
 """Choosing a data set to take the place of the built-in exemplars."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+import digitpad
 from digitpad import Dataset
-from digitpad.progress import Progress
+from digitpad.datasets import Role
 from digitpad_app.window.kit.dialogs import choose_file, choose_folder, show_dialog
 from digitpad_app.window.kit.widgets import describe
 from digitpad_app.window.model.session import Session
@@ -21,37 +22,20 @@ SET_FILES = f"Data sets ({' '.join(f'*{suffix}' for suffix in (*SET_SUFFIXES, '.
 _LINES_LISTED = 1000
 
 
-@dataclass(frozen=True)
-class Findings:
+def findings(dataset: Dataset) -> list[str | QWidget]:
     """What a set turned out to hold, for the user to check before it is used."""
-
-    name: str
-    part: Dataset
-    labels: dict[str, int]
-    left_out: tuple[str, ...]
-
-    @classmethod
-    def of(cls, path: Path, whole: bool, progress: Progress) -> "Findings":
-        from digitpad import open_dataset
-        from digitpad.datasets import Role
-
-        dataset = open_dataset(path, progress, only=None if whole else Role.TRAIN)
-        part = dataset
-        return cls(dataset.name, part, part.label_counts(), (*part.damaged, *dataset.notes))
-
-    def views(self) -> list[str | QWidget]:
-        samples, labels = plural(len(self.part), "sample"), plural(len(self.labels), "label")
-        counts = [f"{label}\t{count:,}" for label, count in self.labels.items()]
-        views: list[str | QWidget] = [
-            f"{self.name} gives {samples} with {labels}:",
-            listing("Labels found", counts),
-        ]
-        if self.left_out:
-            views += [f"Left out ({len(self.left_out):,}):", listing("Left out", self.left_out)]
-        return views
+    counts = [f"{label}\t{count:,}" for label, count in dataset.label_counts().items()]
+    samples, labels = plural(len(dataset), "sample"), plural(len(counts), "label")
+    views: list[str | QWidget] = [
+        f"{dataset.name} gives {samples} with {labels}:",
+        listing("Labels found", counts),
+    ]
+    if left_out := [*dataset.damaged, *dataset.notes]:
+        views += [f"Left out ({len(left_out):,}):", listing("Left out", left_out)]
+    return views
 
 
-def listing(name: str, lines: list[str] | tuple[str, ...]) -> QPlainTextEdit:
+def listing(name: str, lines: list[str]) -> QPlainTextEdit:
     more = [f"and {len(lines) - _LINES_LISTED:,} more"] if len(lines) > _LINES_LISTED else []
     view = QPlainTextEdit()
     view.setPlainText("\n".join([*lines[:_LINES_LISTED], *more]))
@@ -63,25 +47,26 @@ def listing(name: str, lines: list[str] | tuple[str, ...]) -> QPlainTextEdit:
     return view
 
 
-def choose_data_set(parent: QWidget, session: Session, folder: bool) -> None:
-    offer = partial(offer_data_set, parent, session)
+def choose_set(parent: QWidget, title: str, folder: bool, then: Callable[[Path], object]) -> None:
     if folder:
-        choose_folder(parent, "Use a folder as exemplars", offer)
+        choose_folder(parent, title, then)
     else:
-        choose_file(parent, "Use a data set as exemplars", SET_FILES, offer)
+        choose_file(parent, title, SET_FILES, then)
+
+
+def choose_data_set(parent: QWidget, session: Session, folder: bool) -> None:
+    choose_set(parent, "Use as exemplars", folder, partial(offer_data_set, parent, session))
 
 
 def offer_data_set(parent: QWidget, session: Session, path: Path) -> None:
     """Show the labels found, and use the set if the user agrees."""
 
-    def ask(found: Findings) -> None:
-        def use() -> None:
-            session.train_loader.run(
-                found.part.normalised,
-                lambda exemplars: session.set_train(exemplars, path.absolute()),
-            )
-
+    def ask(dataset: Dataset) -> None:
+        adopt = partial(session.set_train, path=path.absolute())
+        use = partial(session.train_loader.run, dataset.normalised, adopt)
         title = "Use as exemplars?"
-        show_dialog(parent, title, *found.views(), action="Use as exemplars", then=use)
+        show_dialog(parent, title, *findings(dataset), action="Use as exemplars", then=use)
 
-    session.train_loader.run(partial(Findings.of, path, False), ask)
+    session.train_loader.run(
+        lambda progress: digitpad.open_dataset(path, progress, Role.TRAIN), ask
+    )

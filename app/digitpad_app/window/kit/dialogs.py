@@ -34,7 +34,6 @@ def show_dialog(
     *parts: str | QWidget | QLayout,
     action: str = "",
     then: Callable[[], object] | None = None,
-    dangerous: bool = False,
 ) -> QDialog:
     """Paragraphs and widgets above Close, or above Cancel and an `action` that calls `then`."""
     dialog = QDialog(parent)
@@ -51,16 +50,25 @@ def show_dialog(
     if then:
         buttons.button(_Button.Ok).setText(action)
         dialog.accepted.connect(then)
-    if dangerous:
-        buttons.button(_Button.Cancel).setDefault(True)
-        buttons.button(_Button.Cancel).setFocus()
     _open(dialog)
     return dialog
 
 
+def confirm(parent: QWidget, action: str, question: str, then: Callable[[], object]) -> None:
+    """Ask before something is lost. Enter means Cancel."""
+    dialog = show_dialog(parent, f"{action}?", question, action=action, then=then)
+    buttons = dialog.findChild(QDialogButtonBox)
+    assert buttons is not None
+    buttons.button(_Button.Cancel).setDefault(True)
+    buttons.button(_Button.Cancel).setFocus()
+
+
+def confirm_replacing(parent: QWidget, path: Path, then: Callable[[], object]) -> None:
+    confirm(parent, "Replace", f"{path} already exists. Replace it?", then)
+
+
 def ask_label(parent: QWidget, title: str, action: str, then: Callable[[str], object]) -> None:
-    field = QLineEdit()
-    field.setMaxLength(MAX_TEXT_LENGTH)
+    field = QLineEdit(maxLength=MAX_TEXT_LENGTH)
     describe(field, "Label")
     question = "Type the label: a digit, or any other text."
     show_dialog(parent, title, question, field, action=action, then=lambda: then(field.text()))
@@ -97,13 +105,10 @@ def choose_target(parent: QWidget, title: str, name: str, then: Callable[[Path],
     """
     suffix = Path(name).suffix
 
-    def confirm(path: Path) -> None:
+    def check(path: Path) -> None:
         path = path if path.suffix else Path(f"{path}{suffix}")
         if suffix and os.path.lexists(path):  # a folder's writer asks for itself
-            question, replace = f"{path} already exists. Replace it?", partial(then, path)
-            show_dialog(
-                parent, "Replace?", question, action="Replace", then=replace, dangerous=True
-            )
+            confirm_replacing(parent, path, partial(then, path))
         else:
             then(path)
 
@@ -111,4 +116,4 @@ def choose_target(parent: QWidget, title: str, name: str, then: Callable[[Path],
     dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.selectFile(name)
-    _choose(dialog, confirm)
+    _choose(dialog, check)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
+    QFormLayout,
     QHBoxLayout,
     QLabel,
     QLayout,
@@ -93,11 +94,11 @@ def _filled(layout: QBoxLayout, parts: tuple[QWidget | QLayout | None, ...]) -> 
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setSpacing(6)
     for part in parts:
-        if part is STRETCH:
+        if part is None:  # STRETCH
             layout.addStretch(1)
         elif isinstance(part, QLayout):
             layout.addLayout(part)
-        elif part is not None:
+        else:
             layout.addWidget(part)
     return layout
 
@@ -108,6 +109,15 @@ def row(*parts: QWidget | QLayout | None) -> QBoxLayout:
 
 def column(*parts: QWidget | QLayout | None) -> QBoxLayout:
     return _filled(QVBoxLayout(), parts)
+
+
+def form(fields: dict[str, QWidget]) -> QFormLayout:
+    """Each field beside its title, which also names it for screen readers unless it has a name."""
+    layout = QFormLayout(fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for title, field in fields.items():
+        field.setAccessibleName(field.accessibleName() or title)
+        layout.addRow(title, field)
+    return layout
 
 
 def panel(layout: QLayout, margin: int = 0) -> QWidget:

@@ -5,18 +5,14 @@ The recognizer is imported inside them, so that the pad takes ink 0.4 s before n
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
-from digitpad import Dataset, recognition
+import digitpad
+from digitpad import Dataset, numbers, recognition
 from digitpad.datasets import BUILTIN, taught_samples
 from digitpad.ink import Drawing, Stroke
 from digitpad.progress import Progress, silent
 from digitpad.recognition import Settings, open_exemplars, per_label
 from digitpad.store import Store
-
-if TYPE_CHECKING:
-    from digitpad import Recognizer
-    from digitpad.numbers import Mark
 
 _WARM_UP = Drawing(
     tuple(Stroke(((x, 120, 1), (x + 160, 120, 1), (x + 50, 360, 1))) for x in (100, 360))
@@ -28,7 +24,7 @@ class Answer:
     drawing: Drawing
     setup: "Setup"
     text: str = ""
-    symbols: "tuple[Mark, ...]" = ()
+    symbols: "tuple[numbers.Mark, ...]" = ()
     """With their boxes in pad units."""
     store_problem: str | None = None
     provisional: bool = False
@@ -70,16 +66,15 @@ class Setup:
     def uses_taught(self) -> bool:
         return self.taught_alone or self.settings.taught
 
-    def recognizer(self) -> "Recognizer":
-        from digitpad import Recognizer
+    def recognizer(self) -> "digitpad.Recognizer":
 
         if self.per_label is None or self.taught_alone:
-            return Recognizer.of(self.settings, self.train, self.store)
+            return digitpad.Recognizer.of(self.settings, self.train, self.store)
         few = self.exemplars()
         settings = replace(self.settings, k=min(self.settings.k, len(few)))
-        return Recognizer.of(settings, few, self.store)
+        return digitpad.Recognizer.of(settings, few, self.store)
 
-    def shared_recognizer(self) -> "Recognizer":
+    def shared_recognizer(self) -> "digitpad.Recognizer":
         return _latest_recognizer(self)
 
     def exemplars(self, progress: Progress = silent) -> Dataset:
