@@ -63,6 +63,8 @@ class Prediction:
         shares = sorted(self.votes.items(), key=lambda vote: -vote[1])
         votes = ", ".join(f"{share:.0%} for {label}" for label, share in shares if share)
         answer = f"Read as {self.digit} ({self.verdict}), with {self.confidence:.0%} confidence"
+        if self.verdict is Verdict.NOT_A_DIGIT:
+            answer = f"Unlike its neighbours, whose vote is for {self.digit}"
         return Gallery(
             "There is no ink" if self.digit is None else answer,
             ["", *(each.label for each in self.neighbours)],

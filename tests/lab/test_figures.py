@@ -58,6 +58,10 @@ def test_a_slide_has_its_legend_its_winner_and_its_settings(tmp_path):
     figure.save(tmp_path / "tune.PNG")
     for words in ("Hamming", "HOG", "best: ", f"{report.settings.vote} vote", "5 folds", "seed 0"):
         assert words in texts_of(tmp_path / "tune.svg")
+    assert report.settings_line() == (
+        "Trained on 300 samples of digits and tested on 100 others, with k from 1 to 20, "
+        "the Hamming and HOG metrics, validation on 5 folds and seed 0."
+    )
     assert Image.open(tmp_path / "tune.PNG").size == (1920, 1080)
     assert figure.to_frame().shape == (40, 4)
     assert report.to_frame()["validation_error"][0] == report.summary["validation_error"]

@@ -70,7 +70,7 @@ def test_unscaled_wines_give_level_stripes():
 
 def test_scaling_mends_the_wines():
     plain, ranged, standard = (row["error_rate"] for row in report("Scale the features").records())
-    assert 0.2 < plain < 0.3
+    assert 0.25 < plain < 0.35
     assert max(ranged, standard) < 0.1
 
 
@@ -99,7 +99,7 @@ def test_hog_wins_at_every_k_and_k_can_be_too_small_or_too_large():
     tuned = report("Choose k and a metric")
     metrics, overfitting, _ = tuned.plots
     hamming, hog = metrics.lines
-    assert (np.array(hog.y) < hamming.y).all()
+    assert (1.5 * np.array(hog.y) < hamming.y).all()
     assert metrics.mark[:2] == (tuned.settings.k, min(hog.y))
     validation, training = (line.y for line in overfitting.lines)
     assert training[0] == 0 < validation[0] < validation[-1]
@@ -110,7 +110,7 @@ def test_a_better_metric_is_worth_many_samples():
     hamming, hog = report("Add samples").plots[0].lines
     assert (np.diff([hog.y, hamming.y]) < 0).all()
     assert (round(hog.x[-2], -2), hamming.x[-1]) == (1300, 3000)
-    assert hog.y[-2] < hamming.y[-1]
+    assert 1.5 * hog.y[-2] < hamming.y[-1]
 
 
 def test_normalising_undoes_shift_and_scale_but_not_occlusion():
@@ -118,8 +118,11 @@ def test_normalising_undoes_shift_and_scale_but_not_occlusion():
     worst = {row["perturbation"]: row for row in result.records()}
     for name in ("shift", "scale"):
         assert worst[name]["error_rate"] < worst[name]["plain_error_rate"] / 3
-    assert worst["occlusion"]["error_rate"] > worst["occlusion"]["plain_error_rate"]
-    assert result.headline.startswith("Normalising helps against shift, scale")
+    assert worst["occlusion"]["error_rate"] > 1.2 * worst["occlusion"]["plain_error_rate"]
+    assert worst["clutter"]["error_rate"] < 0.15
+    spoilt = result.to_frame().query("amount > 0")
+    assert spoilt["error_rate"].mean() < 0.6 * spoilt["plain_error_rate"].mean()
+    assert "helps against shift, scale" in result.headline
     assert "hurts under occlusion" in result.headline
 
 
@@ -131,9 +134,10 @@ def test_knn_is_larger_and_better_than_the_linear_models():
 
 
 @pytest.mark.parametrize("seed", [0, 1])
-def test_condensing_beats_chance_from_a_few_hundred_on(seed):
-    *smaller, _ = report("Keep less", seed=seed).table.records
-    assert sum(row["exemplars"] > 200 for row in smaller) == 5
-    assert all(
-        row["error_rate"] < row["random_error_rate"] for row in smaller if row["exemplars"] > 200
-    )
+def test_condensing_beats_chance_at_every_size(seed):
+    result = report("Keep less", seed=seed)
+    *smaller, _ = result.table.records
+    assert all(row["error_rate"] < 0.9 * row["random_error_rate"] for row in smaller)
+    larger = next(row for row in smaller if row["exemplars"] >= 1000)
+    assert result.summary["exemplars"] == 600
+    assert result.summary["error_rate"] < 0.9 * larger["random_error_rate"]

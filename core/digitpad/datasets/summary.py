@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from digitpad.datasets.dataset import Dataset
+from digitpad.datasets.pictures import Bits
 from digitpad.plots import html
 from digitpad.plots.figure import Column, Gallery, Table
 
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 
 _SAMPLES = 20
 _ROWS = 6
-_COLUMNS = 10
+_COLUMNS = 16
 
 
 def as_frame(dataset: Dataset) -> "DataFrame":
@@ -51,7 +52,8 @@ def as_html(dataset: Dataset) -> str:
     if dataset.is_table:
         return text + html.table(_table(dataset.take(turns[:_ROWS])))
     some = dataset.take(turns[:_SAMPLES])
-    return text + html.image(Gallery("", some.labels.tolist(), [""] * len(some), list(some.images)))
+    pictures = [each.values if isinstance(each, Bits) else each.pixels() for each in some.pictures]
+    return text + html.image(Gallery("", some.labels.tolist(), [""] * len(some), pictures))
 
 
 def _table(some: Dataset) -> Table:

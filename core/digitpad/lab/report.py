@@ -6,7 +6,10 @@ from os import PathLike
 from typing import TYPE_CHECKING
 
 from digitpad.datasets.dataset import Dataset
+from digitpad.datasets.named import BUILTIN, TAUGHT
 from digitpad.errors import InputError
+from digitpad.features.metrics import METRICS
+from digitpad.lab.options import FEATURES
 from digitpad.lab.outcome import Outcome
 from digitpad.plots import html
 from digitpad.plots.figure import Figure, Gallery, Matrix, Record, Table
@@ -18,24 +21,34 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 _PHRASES = {
-    "features": "features {}",
+    "features": "{} as features",
     "size": "{} pixels",
     "k": "k = {}",
     "ks": "k from {}",
-    "metric": "{} metric",
-    "metrics": "metrics {}",
+    "metric": "the {} metric",
+    "metrics": "the {} metrics",
     "p": "p = {}",
     "smoothing": "smoothing {:g}",
-    "vote": "{} vote",
-    "standardise": "standardised",
-    "min_max": "scaled from 0 to 1",
+    "vote": "the {} vote",
+    "standardise": "standardised features",
+    "min_max": "features scaled from 0 to 1",
     "pca": "{} principal components",
-    "validation": "validated on {}",
+    "validation": "validation on {}",
     "keep": "{:.0%} kept",
     "draws": "{} draws of each size",
     "epochs": "{} passes",
     "cells": "{} cells",
+    "seed": "seed {}",
 }
+_SET_TITLES = {BUILTIN: "built-in exemplars", TAUGHT: "taught samples"}
+
+
+def _listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
+def _counted(count: int, name: str) -> str:
+    return f"{count:,} {_SET_TITLES.get(name, f'samples of {name}')}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -82,13 +95,21 @@ class Report:
     def settings_line(self) -> str:
         """`used`, as a figure's caption would put it."""
         used = self.used
-        other = "others" if used["set"] == used["train"] else f"of {used['set']}"
-        data = f"Trained on {used['train_samples']:,} samples of {used['train']}"
-        if used["test_samples"]:
-            data += f", and tested on {used['test_samples']:,} {other}"
-        said = {key: value for key, value in used.items() if value not in ("bitmap", "columns")}
+        data = f"Trained on {_counted(used['train_samples'], used['train'])}"
+        if count := used["test_samples"]:
+            same = used["set"] == used["train"]
+            data += (
+                f" and tested on {f'{count:,} others' if same else _counted(count, used['set'])}"
+            )
+        said = used | {"seed": str(used["seed"])}
+        features = [
+            FEATURES[name].label for name in used["features"].split(",") if name in FEATURES
+        ]
+        said["features"] = features and _listed(features)
+        metrics = (said.pop("metric", "") or said.pop("metrics")).split(",")
+        said["metrics" if metrics[1:] else "metric"] = _listed([METRICS[m].label for m in metrics])
         phrases = [phrase.format(said[key]) for key, phrase in _PHRASES.items() if said.get(key)]
-        return f"{data}, with {', '.join([*phrases, 'seed'])} {used['seed']}."
+        return f"{data}, with {_listed(phrases)}."
 
     def records(self) -> list[Record]:
         """What `--json` prints, one object a line."""

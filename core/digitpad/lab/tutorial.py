@@ -41,7 +41,9 @@ SETUPS: dict[str, Setup] = {
     "Overfit": InPlayground("XOR", Rule(k=1), noise=2.0),
     "Draw a line instead": InPlayground("Rings", Rule("linear")),
     "Mind the units": InPlayground("wine", Rule(), columns=(6, 12)),
-    "Scale the features": InEvaluate("scaling", "wine", Options(Settings(metric="euclidean"))),
+    "Scale the features": InEvaluate(
+        "scaling", "wine", Options(Settings(metric="euclidean", vote="majority"))
+    ),
     "See the digits as points": OnMap(Settings()),
     "Look at the errors": InEvaluate("confusion", "uci-digits", Options(_HAMMING), True),
     "Choose k and a metric": InEvaluate("tune", "builtin", _TWO_METRICS),

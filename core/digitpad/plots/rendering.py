@@ -157,7 +157,8 @@ def _gallery(page: Page, axes: Axes, gallery: Gallery) -> None:
     rows = math.ceil(count / _TILES_IN_A_ROW)
     columns = max(math.ceil(count / rows), 1)
     width, height = 1.15, 1.7 if any(gallery.captions) else 1.45
-    page.set_figheight(1.3 + rows * height * _WIDTH / (width * max(columns, 6)))
+    margins = 0.3 + 0.5 * sum(map(bool, (gallery.title, gallery.legend, gallery.caption)))
+    page.set_figheight(margins + rows * height * _WIDTH / (width * max(columns, 6)))
     size = 15 if columns < 9 else 12
     tiles = zip(gallery.pictures, gallery.labels, gallery.captions, strict=True)
     for place, (picture, label, caption) in enumerate(tiles):

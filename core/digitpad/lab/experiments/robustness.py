@@ -29,7 +29,7 @@ TESTED = 200
 MARGIN = 12
 """The paper round a bitmap, so that no perturbation pushes ink off the sheet."""
 
-_TELLING_GAP = 0.02
+_TELLING_GAP = 0.03
 _TRIALS = [(name, amount) for name, kind in PERTURBATIONS.items() for amount in kind.amounts]
 _COLUMNS = (
     Column("perturbation", "Perturbation"),
@@ -84,7 +84,7 @@ def run(study: Study, progress: Progress) -> Report:
 
 
 def _headline(records: list[Record]) -> str:
-    """A mean over everything would hide that normalising undoes some harms and magnifies others."""
+    """The mean alone would hide that normalising undoes some harms and magnifies others."""
     rates = {
         name: np.mean(
             [
@@ -96,15 +96,12 @@ def _headline(records: list[Record]) -> str:
         )
         for name in PERTURBATIONS
     }
-    findings = []
+    normalised, plain = np.mean(list(rates.values()), axis=0)
+    findings = [f"The mean error is {normalised:.1%} with normalising, and {plain:.1%} without."]
     for verb, sign in (("helps against", 1), ("hurts under", -1)):
         if names := [name for name, (a, b) in rates.items() if sign * (b - a) > _TELLING_GAP]:
-            normalised, plain = np.mean([rates[name] for name in names], axis=0)
-            findings.append(
-                f"Normalising {verb} {', '.join(names)}: "
-                f"{normalised:.1%} mean error with it, and {plain:.1%} without."
-            )
-    return " ".join(findings) or "Normalising changes no perturbation's error by two points."
+            findings.append(f"It {verb} {', '.join(names)}.")
+    return " ".join(findings)
 
 
 def _on_paper(study: Study, progress: Progress) -> tuple[Array, float, list[_Way]]:

@@ -47,8 +47,9 @@ def run(study: Study, progress: Progress) -> Report:
         groups[trial["metric"], trial["vote"]].append(trial)
     winners = sorted((min(group, key=_rank) for group in groups.values()), key=_rank)
     return Report(
-        f"Best: k = {settings.k}, {settings.metric}, {settings.vote} vote: "
-        f"{best['validation_error']:.2%} validation error, then {error_rate:.2%} on the test part.",
+        f"{METRICS[settings.metric].label} with k = {settings.k} and the {settings.vote} vote is "
+        f"best, at {best['validation_error']:.2%} validation error. "
+        f"Trained on all {len(train):,} samples, it has {error_rate:.2%} test error.",
         study.used("k", "metric", "vote") | _validation_used(drawn, splits, trials),
         Table(_COLUMNS, winners, best=0),
         summary={**best, "error_rate": error_rate, "trials": trials},
