@@ -32,7 +32,7 @@ _ROWS_WORTH_PREPARING = 2048
 _QUERIES_WORTH_PREPARING = 256
 _FLOATS_WORTH_QUANTIZING = 32
 _BYTES_WORTH_QUANTIZING = 512
-_SMALLEST_BATCH = 96  # reading the pad asks for fewer at a time, and so never waits to prepare
+_SMALLEST_BATCH = 96  # reading the pad asks for fewer at a time, and so never waits for k-means
 
 
 def check_count(value: object, name: str) -> int:
@@ -136,7 +136,8 @@ class Index:
         if probes is not None:
             probes = check_count(probes, "probes")
             self._ivf()
-        if count >= _SMALLEST_BATCH or self._assigned is not None:  # ready cells are quick to fill
+        # Ready cells are quick to fill, but not so quick that the pen's lone queries should wait.
+        if count >= (_SMALLEST_BATCH if self._assigned is None else 2):
             self._asked_in_batches += count
             if self._asked_in_batches >= _QUERIES_WORTH_PREPARING:
                 self.prepare()
