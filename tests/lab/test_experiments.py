@@ -158,7 +158,7 @@ def test_every_model_learns_and_the_weights_look_like_their_class():
     assert np.einsum("aij,bij->ab", blueness, means).argmax(axis=1).tolist() == list(range(10))
 
 
-def test_editing_drops_the_mislabelled_and_condensing_keeps_the_border():
+def test_editing_drops_the_mislabelled_and_condensing_traces_the_border():
     xy = np.random.default_rng(0).uniform(-1, 1, (2000, 2))
     labels = (xy[:, 0] > 0).astype(int)
     wrong = np.flatnonzero(np.abs(xy[:, 0]) > 0.5)[:10]
@@ -169,7 +169,9 @@ def test_editing_drops_the_mislabelled_and_condensing_keeps_the_border():
     assert not set(wrong) & set(edited)
     kept = edited[condense(index.take(edited), 100, 0, silent)]
     assert len(set(kept)) == 100
-    assert np.median(np.abs(xy[kept, 0])) < 0.25
+    fresh = np.random.default_rng(1).uniform(-1, 1, (5000, 2))
+    test = Dataset.of_features(fresh, (fresh[:, 0] > 0).astype(int))
+    assert index.take(kept).error_rate(test) < index.take(edited[:100]).error_rate(test) / 2
 
 
 def test_a_condensed_set_gives_the_reported_error_once_saved(tmp_path):
