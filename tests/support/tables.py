@@ -50,6 +50,7 @@ def draw_table(
     border=None,
     darkness=0.7,
     breaks=0.0,
+    dashes=0,
     wobble=0.0,
     stray=0.05,
     **camera,
@@ -59,9 +60,11 @@ def draw_table(
     texts      rows of strings, or a function of row and column; empty cells by default
     cell       width and height in pixels; `uneven` is the share by which widths vary
     merged     (top, left, bottom, right) of each merged cell
-    style      "ruled", "open" (no outer border), "open sides", "comb", or "boxes" set apart
+    style      "ruled", "open" (no outer border), "open sides", "comb", "boxes" set apart,
+               or a frame with "columns only" or "rows only"
     border     the outer border's thickness, if not that of the other rules
     breaks     the share of walls that have a gap
+    dashes     the length of each dash and gap in pixels, if the rules are dashed
     wobble     how far rules wander, in pixels, as when drawn by hand
     stray      how far writing strays from the middle, in cell heights; at 0.3 it crosses rules
     """
@@ -85,6 +88,9 @@ def draw_table(
         if rng.random() < breaks:
             gap = rng.uniform(0, 0.7)
             pieces = [(0, gap), (gap + rng.uniform(0.1, 0.3), 1)]
+        if dashes:
+            count = round(np.linalg.norm(stop - start) / dashes / 2)
+            pieces = np.arange(2 * count).reshape(-1, 2) / (2 * count)
         for piece in pieces:
             points = start + np.outer(piece, stop - start)
             _stroke(rules, points, (outer and border) or thickness)
@@ -112,11 +118,13 @@ def _walls(corners, merged, style):
     for row, column in np.ndindex(rows + 1, columns):
         outer = row in (0, rows)
         hidden = any(t < row < b and left <= column < r for t, left, b, r in merged)
+        hidden |= style == "columns only" and 1 < row < rows
         if not (hidden or (outer and style == "open") or (row == 0 and style == "comb")):
             yield corners[row, column], corners[row, column + 1], outer
     for row, column in np.ndindex(rows, columns + 1):
         outer = column in (0, columns)
         hidden = any(t <= row < b and left < column < r for t, left, b, r in merged)
+        hidden |= style == "rows only" and not outer
         top, bottom = corners[row : row + 2, column]
         if not (hidden or (outer and style.startswith("open"))):
             yield (top + 0.6 * (bottom - top) if style == "comb" else top), bottom, outer
@@ -180,6 +188,12 @@ def photograph(
     light = cv2.GaussianBlur(light, (0, 0), blur)
     light += noise * rng.standard_normal(light.shape, np.float32)
     return np.uint8(light.clip(0, 255)), points
+
+
+def writing_everywhere(grey):
+    """Boxes of no size all over a picture, so that `find_grids` passes over none of it."""
+    points = np.mgrid[: grey.shape[1] : 25, : grey.shape[0] : 25].reshape(2, -1).T
+    return np.tile(points, 2)
 
 
 def random_table(seed):

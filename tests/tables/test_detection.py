@@ -4,7 +4,18 @@ import numpy as np
 import pytest
 
 from digitpad.tables import find_grids
-from support.tables import draw_table, photograph, printed_page, random_table, ruled_paper
+from support.tables import (
+    draw_table,
+    photograph,
+    printed_page,
+    random_table,
+    ruled_paper,
+    writing_everywhere,
+)
+
+
+def grids_in(grey):
+    return find_grids(grey, writing_everywhere(grey))
 
 
 def numbers(row, column):
@@ -16,7 +27,7 @@ def digits(row, column):
 
 
 def is_found(table, grey=None):
-    grids = find_grids(table.grey if grey is None else grey)
+    grids = grids_in(table.grey if grey is None else grey)
     return [grid.shape for grid in grids] == [table.shape] and np.array_equal(
         grids[0].cell_of(table.centres), table.anchors.reshape(-1, 2)
     )
@@ -24,7 +35,7 @@ def is_found(table, grey=None):
 
 def shapes(paper, **camera):
     grey, _ = photograph(paper, [(0, 0)], np.random.default_rng(0), **camera)
-    return [grid.shape for grid in find_grids(grey)]
+    return [grid.shape for grid in grids_in(grey)]
 
 
 def paper_of(*arguments, **options):
@@ -34,7 +45,7 @@ def paper_of(*arguments, **options):
 @pytest.mark.parametrize("shape", [(1, 2), (2, 2), (3, 1), (2, 12), (9, 9), (24, 3)])
 def test_every_shape_is_found_with_its_corners(shape):
     table = draw_table(*shape, texts=numbers, tilt=4, perspective=0.04)
-    (grid,) = find_grids(table.grey)
+    (grid,) = grids_in(table.grey)
     assert grid.shape == shape
     assert np.abs(grid.corners - table.corners).max() < 3
 
@@ -49,6 +60,7 @@ HARDSHIPS = {
     "faint": {"darkness": 0.12},
     "broken": {"breaks": 0.4},
     "thick border": {"thickness": 1, "border": 7},
+    "hairlines in a bold frame": {"thickness": 1, "border": 9, "blur": 1.3},
     "marker pen": {"thickness": 9, "cell": (150, 110)},
     "drawn by hand": {"wobble": 4, "cell": (130, 80)},
     "digits across rules": {"stray": 0.35},
@@ -70,7 +82,7 @@ def test_a_table_is_found_through(hardship):
 def test_most_tables_are_found_through_all_hardships_at_once():
     right = 0
     for table in map(random_table, range(10)):
-        grids = find_grids(table.grey)
+        grids = grids_in(table.grey)
         if [grid.shape for grid in grids] == [table.shape]:
             right += 1
             assert (grids[0].anchors >= table.anchors).all(), "separate cells were merged"
@@ -85,16 +97,42 @@ def test_a_row_of_boxes_or_a_comb_is_one_row(style, texts):
 
 def test_the_edge_of_the_picture_may_cut_off_the_border():
     table = draw_table(6, 6, texts=numbers)
-    (grid,) = find_grids(table.grey[80:, 85:])
+    (grid,) = grids_in(table.grey[80:, 85:])
     assert np.array_equal(grid.cell_of(table.centres - (85, 80)), table.anchors.reshape(-1, 2))
 
 
 def test_a_large_photo_is_answered_in_its_own_pixels():
     table = draw_table(5, 4, texts=numbers, tilt=6)
-    (grid,) = find_grids(table.grey.repeat(7, axis=0).repeat(7, axis=1))
+    (grid,) = grids_in(table.grey.repeat(7, axis=0).repeat(7, axis=1))
     assert np.abs(grid.corners / 7 - table.corners).max() < 2
     assert grid.cell_height == pytest.approx(7 * 56, rel=0.02)
     assert grid.angle == pytest.approx(6, abs=0.3)
+
+
+def test_large_writing_has_the_picture_reduced_further_without_losing_a_rule():
+    table = draw_table(5, 4, texts=numbers, tilt=6)
+    centres = 4 * table.centres.reshape(-1, 2)
+    grey = table.grey.repeat(4, axis=0).repeat(4, axis=1)
+    (grid,) = find_grids(grey, np.hstack([centres - 65, centres + 65]))
+    assert np.abs(grid.corners / 4 - table.corners).max() < 2
+
+
+def test_a_table_is_looked_for_only_where_there_is_writing():
+    grey = np.hstack([draw_table(5, 3).grey, draw_table(5, 4).grey])
+    assert [grid.shape for grid in find_grids(grey, [(100, 80, 120, 110)])] == [(5, 3)]
+    assert find_grids(grey, []) == []
+
+
+def test_a_register_of_many_squares_is_a_table():
+    merged = [(row, 0, row + 1, 4) for row in range(24)]
+    assert shapes(paper_of(24, 31, cell=(24, 24), thickness=1, merged=merged)) == [(24, 28)]
+
+
+def test_a_table_that_follows_the_lines_of_squared_paper_is_found_alone():
+    page = np.ones((900, 1200))
+    page[10::30] = page[:, 10::30] = 0.8
+    page[210:710, 210:710] *= paper_of(6, 4, texts=numbers, cell=(90, 60))
+    assert shapes(page, tilt=1) == [(6, 4)]
 
 
 def test_neighbours_whose_rules_line_up_stay_apart_and_the_largest_comes_first():
@@ -132,5 +170,5 @@ def test_a_lone_box_and_an_underline_are_no_tables():
 
 @pytest.mark.parametrize("shape", [(0, 0), (1, 1), (40, 40), (1, 5000), (30, 40000), (400, 500)])
 def test_noise_and_blank_paper_of_any_size_hold_nothing(shape):
-    assert find_grids(np.random.default_rng(0).integers(256, size=shape, dtype=np.uint8)) == []
-    assert find_grids(np.zeros(shape, np.uint8)) == []
+    assert grids_in(np.random.default_rng(0).integers(256, size=shape, dtype=np.uint8)) == []
+    assert grids_in(np.zeros(shape, np.uint8)) == []

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from digitpad.tables import find_grids
+from support.tables import writing_everywhere
 
 
 def pictures(path):
@@ -21,7 +22,7 @@ def pictures(path):
 def test_tables_have_their_rows_and_columns_and_nothing_else_is_a_table(public_data, name):
     wrong = []
     for picture, grey, truth in pictures(public_data / "paper" / name):
-        shapes = [grid.shape for grid in find_grids(grey)]
+        shapes = [grid.shape for grid in find_grids(grey, writing_everywhere(grey))]
         if "cells" in truth:
             right = shapes[:1] == [np.shape(truth["cells"])]
         elif picture.startswith("comb-boxes"):

@@ -188,7 +188,8 @@ def _on_paper(grey: Array, scale: float, turn: int | None, with_grids: bool) -> 
         quarters, upright = best_turn(grey, segments)
         if quarters:
             segments = (survey := Survey(grey := _turned(grey, quarters))).segments()
-    grids = find_grids(grey) if with_grids and segments and survey.may_hold_tables else []
+    digits = [each.box for each in segments if each.is_taken and each.kind in LETTERLIKE]
+    grids = find_grids(grey, digits) if with_grids and survey.may_hold_tables else []
     segments = with_tilt(segments, math.radians(grids[0].angle) if grids else None)
     looks = second_looks(survey.picture, segments)
     height, width = grey.shape

@@ -13,6 +13,7 @@ from digitpad.finder.segment import LETTERLIKE, Segment
 # In digit heights.
 _SAME_LINE = 0.62
 _NARROWEST_SPACE, _WIDEST_GAP = 0.78, 1.45
+_GUTTERS = (0.6, 0.85)  # the narrowest, in tight writing and in wide
 _SIGN_REACH = 1.3
 
 
@@ -72,18 +73,15 @@ def apart(digit: Segment, other: Segment, tilt: float) -> float:
     return abs(along) / digit.size + 4 * max(abs(down / digit.size - 0.15) - 0.55, 0)
 
 
-def split_numbers(line: list[Segment], boxed: bool = False) -> list[list[Segment]]:
-    """A gap is a space if it is wide, both for the digits' size and for this writer's spacing."""
+def split_numbers(line: list[Segment], space: float | None = None) -> list[list[Segment]]:
+    """A gap is a space if it is wide, both for the digits' size and for this writer's spacing.
+
+    `space`, in digit heights, takes the place of that rule.
+    """
     gaps = [_gap(left, right) for left, right in pairwise(line)]
     usual = sorted(gaps)[(len(gaps) - 1) // 2] if len(gaps) > 1 else 0.45
-    space = (
-        2.5
-        if boxed
-        else min(
-            max(1.9 * usual, _NARROWEST_SPACE),
-            _WIDEST_GAP if len(gaps) > 1 and usual < 0.9 else 0.9,
-        )
-    )
+    widest = _WIDEST_GAP if len(gaps) > 1 and usual < 0.9 else 0.9
+    space = space or min(max(1.9 * usual, _NARROWEST_SPACE), widest)
     numbers = [line[:1]]
     for gap, segment in zip(gaps, line[1:], strict=True):
         # Writers leave room round a sign.
@@ -93,6 +91,14 @@ def split_numbers(line: list[Segment], boxed: bool = False) -> list[list[Segment
             numbers.append([])
         numbers[-1].append(segment)
     return numbers
+
+
+def split_at_gutters(lines: list[list[Segment]]) -> list[list[Segment]]:
+    """At every gap that may lie between two columns, by the spacing of the whole page."""
+    gaps = sorted(_gap(left, right) for line in lines for left, right in pairwise(line))
+    tight = gaps[len(gaps) // 4] if gaps else 0
+    space = min(max(2.5 * tight, _GUTTERS[0]), _GUTTERS[1])
+    return [run for line in lines for run in split_numbers(line, space)]
 
 
 def _gap(left: Segment, right: Segment) -> float:

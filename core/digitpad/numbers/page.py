@@ -12,14 +12,17 @@ from digitpad.errors import InputError
 from digitpad.finder.segment import LETTERLIKE, Segment
 from digitpad.finder.writing import Writing
 from digitpad.ink.strokes import union
+from digitpad.numbers.cells import Place, number_boxes, sort_into_cells
 from digitpad.numbers.doubt import SURE_FROM
 from digitpad.numbers.layout import apart, find_lines, in_order, split_numbers
 from digitpad.numbers.marks import Predict, ask, flagged, surest, to_number, whole_box
 from digitpad.numbers.reading import Box, Number, Reading, Table
 from digitpad.numbers.single import as_one_symbol
-from digitpad.tables import Grid, align_columns
+from digitpad.tables import Grid, align_columns, subdivide
 
 _BESIDE = 1.4  # digit heights within which a faint candidate may belong to a number
+_SPACE_IN_CELL = 2.5  # digit heights
+_LEGIBLE = 0.5  # the confidence from which a digit is evidence of a row or a column
 
 
 @dataclass
@@ -27,7 +30,7 @@ class _Block:
     """A line of writing or a table, before the page's order is known."""
 
     rows: list[list[Number]]
-    top: float
+    box: Box
     table: Table | None = None
     places: list[list[int]] = field(default_factory=list)
     """The column of each number in `rows`."""
@@ -52,24 +55,34 @@ class _PageReader:
         self._missed = False
 
     def read(self) -> Reading:
-        free, blocks = list(self._writing.segments), []
-        for grid in self._writing.grids:
-            places = grid.cell_of([segment.centre for segment in free]).tolist()
-            cells: dict[tuple[int, int], list[Segment]] = defaultdict(list)
-            for segment, (row, column) in zip(free, places, strict=True):
-                cells[row, column].append(segment)
-            free = cells.pop((-1, -1), [])
-            blocks += self._grid(grid, cells)
+        grids, marks, free = self._writing.grids, self._writing.marks, self._writing.segments
+        legible = {mark for mark, vote in self._votes.items() if vote.confidence > _LEGIBLE}
+        boxes, tilt = number_boxes(marks, legible), marks[0].tilt if marks else 0.0
+        ruled, free = self._grids([subdivide(grid, boxes) for grid in grids], free)
+        if grids:
+            boxes = number_boxes([each for each in free if each.is_taken], legible)
+        unruled, free = self._grids(align_columns(boxes, tilt), free)
         lines, missed = self._lines(free)
         self._missed |= missed
-        return self._reading(_in_page_order(self._with_columns(lines), blocks))
+        blocks = [_Block([line], line[0].box) for line in lines]
+        return self._reading(_in_page_order(blocks, ruled + unruled, tilt))
+
+    def _grids(
+        self, grids: list[Grid], free: Sequence[Segment]
+    ) -> tuple[list[_Block], Sequence[Segment]]:
+        """Each grid as it is read, and the candidates that lie in none."""
+        blocks = []
+        for grid in grids:
+            cells, contested, free = sort_into_cells(grid, free)
+            blocks += self._grid(grid, cells, contested)
+        return blocks, free
 
     def _lines(
-        self, segments: Sequence[Segment], boxed: bool = False
+        self, segments: Sequence[Segment], space: float | None = None
     ) -> tuple[list[list[Number]], bool]:
         """The numbers among these candidates, and whether a digit apart from them may be missed."""
         marks = [each for each in segments if each.is_taken]
-        lines = [split_numbers(line, boxed) for line in find_lines(marks)]
+        lines = [split_numbers(line, space) for line in find_lines(marks)]
         beside: dict[Segment, list[Segment]] = defaultdict(list)
         centres, none_missed = np.array([each.centre for each in marks]), 1.0
         for faint in (each for each in segments if not each.is_taken):
@@ -120,7 +133,9 @@ class _PageReader:
                         None, [to_number(in_order(marks), votes, rest, self._writing.size)]
                     )
 
-    def _grid(self, grid: Grid, cells: dict[tuple[int, int], list[Segment]]) -> list[_Block]:
+    def _grid(
+        self, grid: Grid, cells: dict[Place, list[Segment]], contested: set[Place]
+    ) -> list[_Block]:
         rows, columns = grid.shape
         marks = {place: [s for s in found if s.is_taken] for place, found in cells.items()}
         if not any(marks.values()):
@@ -137,18 +152,19 @@ class _PageReader:
             faint = [s for found in cells.values() for s in found if not s.is_taken]
             number = self._number(run, faint) if run else None
             self._missed |= not number and math.prod(1 - s.presence for s in faint) < SURE_FROM
-            return [_Block([[number]], _middle(number.box))] if number else []
+            return [_Block([[number]], number.box)] if number else []
         texts, unsure = (
             [[""] * columns for _ in range(rows)],
             [[False] * columns for _ in range(rows)],
         )
         block = _Block(
             [[] for _ in range(rows)],
-            grid.box[1] + grid.cell_height / 2,
+            grid.box,
             places=[[] for _ in range(rows)],
         )
-        for (row, column), found in sorted(cells.items()):
-            lines, missed = self._lines(found, boxed=True)
+        for row, column in sorted(cells.keys() | contested):
+            lines, missed = self._lines(cells.get((row, column), []), _SPACE_IN_CELL)
+            missed |= (row, column) in contested
             numbers = [number for line in lines for number in line]
             if missed or len(numbers) > 1:
                 numbers = list(map(flagged, numbers))
@@ -162,22 +178,6 @@ class _PageReader:
         ]
         block.table = Table(whole_box(grid.box, size), texts, unsure, boxes)
         return [block]
-
-    def _with_columns(self, lines: list[list[Number]]) -> list[_Block]:
-        """Each line is a block, but lines whose numbers stand in columns make one table."""
-        blocks: list[_Block | None] = [_Block([line], _middle(line[0].box)) for line in lines]
-        numbers = [(index, number) for index, line in enumerate(lines) for number in line]
-        boxes, indices = [number.box for _, number in numbers], [index for index, _ in numbers]
-        for found in align_columns(boxes, indices) if len(lines) > 2 else ():
-            cells = {
-                (r, c): numbers[n][1]
-                for n, (r, c) in zip(found.members, found.cells.tolist(), strict=True)
-            }
-            taken = sorted({indices[n] for n in found.members})
-            for index in taken:
-                blocks[index] = None
-            blocks[taken[0]] = _unruled(cells, found.shape)
-        return [block for block in blocks if block]
 
     def _reading(self, blocks: list[_Block]) -> Reading:
         tables = sorted((block.table for block in blocks if block.table), key=_area, reverse=True)
@@ -209,43 +209,33 @@ class _PageReader:
         )
 
 
-def _unruled(cells: dict[tuple[int, int], Number], shape: tuple[int, int]) -> _Block:
-    rows, columns = range(shape[0]), range(shape[1])
-    down = [union(n.box for (r, _), n in cells.items() if r == row) for row in rows]
-    across = [union(n.box for (_, c), n in cells.items() if c == column) for column in columns]
-    left, top, right, bottom = map(round, union(down))
-    table = Table(
-        (left, top, right, bottom),
-        [[cells[r, c].text if (r, c) in cells else "" for c in columns] for r in rows],
-        [[(r, c) in cells and cells[r, c].unsure for c in columns] for r in rows],
-        [[(round(x[0]), round(y[1]), round(x[2]), round(y[3])) for x in across] for y in down],
-    )
-    places = [[c for c in columns if (r, c) in cells] for r in rows]
-    return _Block(
-        [[cells[r, c] for c in places[r]] for r in rows],
-        (down[0][1] + down[0][3]) / 2,
-        table,
-        places,
-    )
+def _in_page_order(lines: list[_Block], others: list[_Block], tilt: float) -> list[_Block]:
+    """The lines keep their order. Each other block goes in by its top, and then by its left.
 
-
-def _in_page_order(lines: list[_Block], others: list[_Block]) -> list[_Block]:
-    """The lines keep their order, which allows for tilt. Each other block goes in by its height."""
+    A row of boxes joins the line that it is level with.
+    """
     blocks = list(lines)
     for block in others:
-        blocks.insert(
-            next((n for n, each in enumerate(blocks) if each.top > block.top), len(blocks)), block
-        )
+        drops = [_drop(block.box, each.box, tilt) for each in blocks]
+        level = [each for each, drop in zip(blocks, drops, strict=True) if not drop]
+        if line := next((each for each in level if not (each.table or block.table)), None):
+            line.rows[0] = sorted(line.rows[0] + block.rows[0], key=lambda number: number.box[0])
+        else:
+            later = (n for n, each in enumerate(blocks) if (drops[n], each.box) > (0, block.box))
+            blocks.insert(next(later, len(blocks)), block)
     return blocks
+
+
+def _drop(box: Box, other: Box, tilt: float) -> float:
+    """How much lower the other starts on the upright page; 0 if they start level."""
+    side = 0 if tilt > 0 else 2  # of the corner that is highest
+    drop = other[1] - box[1] - (other[side] - box[side]) * math.tan(tilt)
+    return drop if abs(drop) > min(box[3] - box[1], other[3] - other[1]) / 2 else 0
 
 
 def _placed(number: Number, cell: tuple[int, int, int] | None, line: int) -> Number:
     marks = tuple(replace(mark, line=line) for mark in number.marks) if line else number.marks
     return replace(number, line=line, cell=cell, marks=marks)
-
-
-def _middle(box: Box) -> float:
-    return (box[1] + box[3]) / 2
 
 
 def _area(table: Table) -> int:

@@ -1,7 +1,7 @@
 """Where a picture has straight lines, and the smooth warp that makes them level and upright."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -78,13 +78,26 @@ class Warp:
         return np.asarray(self.mesh[nearest[..., 1], nearest[..., 0]] + (points - nearest))
 
 
-def find_warps(density: Array) -> Iterator[Warp]:
-    """A warp for each cluster of straight lines that could hold a table, largest first."""
+class Cluster(NamedTuple):
+    """Straight lines that lie close together."""
+
+    level: Segments
+    upright: Segments
+    points: Array
+    """Shape (n, 2): the x and y of all their segments."""
+
+    def surrounds(self, points: Array) -> Array:
+        low, high = self.points.min(axis=0) - MARGIN, self.points.max(axis=0) + MARGIN
+        return np.asarray(((points > low) & (points < high)).all(axis=1))
+
+
+def find_clusters(density: Array) -> list[Cluster]:
+    """Those that could hold a table. The smallest is first, so a desk comes after what is on it."""
     level = find_segments(density)
     # A long line counts in full, and the top of a small box in part.
     evidence = np.interp(level.reach, (MIN_RULE_LENGTH / 3, MIN_RULE_LENGTH), (0, 1))
     if evidence.sum() < MIN_EVIDENCE:
-        return
+        return []
     upright = find_segments(cv2.transpose(density))
     points = np.concatenate([level.centres, upright.centres[:, ::-1]])
     column, row = (points // BLOCK).astype(int).T
@@ -93,14 +106,16 @@ def find_warps(density: Array) -> Iterator[Warp]:
     clusters = cv2.connectedComponents(cv2.dilate(blocks, np.ones((5, 7), np.uint8)))[1]
     cluster = clusters[row, column]
     of_level, of_upright = np.split(cluster, [len(level.slopes)])
-    sizes = np.bincount(of_level, evidence)
-    for label in np.argsort(-sizes)[: (sizes >= MIN_EVIDENCE).sum()]:
-        own = points[cluster == label]
-        yield _fit_warp(level[of_level == label], upright[of_upright == label], own)
+    found = (
+        Cluster(level[of_level == label], upright[of_upright == label], points[cluster == label])
+        for label in np.flatnonzero(np.bincount(of_level, evidence) >= MIN_EVIDENCE)
+    )
+    return sorted(found, key=lambda each: np.ptp(each.points, axis=0).prod())
 
 
-def _fit_warp(level: Segments, upright: Segments, points: Array) -> Warp:
+def fit_warp(cluster: Cluster) -> Warp:
     """Fit flat coordinates as polynomials that are constant along the segments, and invert them."""
+    level, upright, points = cluster
     low, high = points.min(axis=0), points.max(axis=0)
     centre, scale = (low + high) / 2, max((high - low).max() / 2, 100)
     limit = (high - low) / 2 / scale + 0.5

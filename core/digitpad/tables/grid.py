@@ -32,6 +32,11 @@ class Grid:
         return self.corners.shape[0] - 1, self.corners.shape[1] - 1
 
     @property
+    def T(self) -> "Grid":
+        """The same table in the transposed picture."""
+        return Grid(*(each.swapaxes(0, 1)[..., ::-1] for each in (self.corners, self.anchors)))
+
+    @property
     def box(self) -> Box:
         """Left, top, right and bottom of the whole table."""
         return _bounds(self.corners)
@@ -52,6 +57,10 @@ class Grid:
         rows, columns = np.nonzero((self.anchors == self.anchors[row, column]).all(axis=2))
         return _bounds(self.corners[rows.min() : rows.max() + 2, columns.min() : columns.max() + 2])
 
+    def rule_levels(self, x: Array) -> Array:
+        """Shape (rows + 1, n): the y of each level rule at each x."""
+        return np.array([np.interp(x, *rule.T) for rule in self.corners])
+
     def cell_of(self, points: ArrayLike) -> Array:
         """Find the cell that holds each point.
 
@@ -65,8 +74,8 @@ class Grid:
             A merged cell answers with its top-left position.
         """
         x, y = np.asarray(points, float).reshape(-1, 2).T
-        row = sum(y >= np.interp(x, *rule.T) for rule in self.corners) - 1
-        column = sum(x >= np.interp(y, *rule.T[::-1]) for rule in self.corners.swapaxes(0, 1)) - 1
+        row = (y >= self.rule_levels(x)).sum(axis=0) - 1
+        column = (x >= self.T.rule_levels(y)).sum(axis=0) - 1
         # One more row and column, which answer for the places before the first and past the last.
         answers = np.pad(self.anchors, ((0, 1), (0, 1), (0, 0)), constant_values=-1)
         return np.asarray(answers[row, column])

@@ -25,10 +25,7 @@ def find_tables(candidates: Lattice) -> Iterator[Grid]:
         if _is_squared_paper(lattice, overhangs):
             yield from find_tables(_darker(lattice, candidates))
             return
-        elif grid := _to_grid(
-            lattice,
-            overhangs,
-        ):
+        if grid := _to_grid(lattice, overhangs):
             yield grid
 
 
@@ -91,12 +88,15 @@ def _overhangs(lattice: Lattice) -> list[int]:
 
 
 def _is_squared_paper(lattice: Lattice, overhangs: Array) -> bool:
-    """Equal squares that have no border around them, or are more than a table would have."""
-    sides = np.array([np.quantile(side.widths, [0.2, 0.8]) for side in (lattice, lattice.T)])
+    """Equal squares that have no border around them, or are more than a table would have.
+
+    A table drawn on the paper hides some of its lines, and a register has a wide column for names.
+    """
+    sides = np.array([np.quantile(side.widths, [0.2, 0.6]) for side in (lattice, lattice.T)])
     squares = len(lattice.widths) * len(lattice.T.widths)
     unbounded = (overhangs > max(0.1 * sides.mean(), 5)).sum() >= 3
-    square = sides.max() < 1.35 * sides.min()
-    return bool(square and ((unbounded and squares >= 16) or squares > MAX_SQUARES))
+    endless = squares > MAX_SQUARES and lattice.widths.max() < 2.5 * sides.mean()
+    return bool(sides.max() < 1.35 * sides.min() and ((unbounded and squares >= 16) or endless))
 
 
 def _missing_walls(lattice: Lattice) -> Array:

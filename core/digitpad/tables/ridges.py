@@ -20,6 +20,19 @@ def to_density(grey: Array) -> Array:
     return cv2.LUT(grey, -np.log(np.arange(256, dtype=np.float32) + 16))
 
 
+def join_dashes(density: Array, boxes: Array, gap: int) -> Array:
+    """Dashed and dotted rules made solid, by a closing each way.
+
+    It would join writing into lines too, so what lies in `boxes` is replaced by paper first.
+    """
+    paper = cv2.erode(density, np.ones((MAX_THICKNESS, MAX_THICKNESS), np.uint8))
+    bare = density.copy()
+    for left, top, right, bottom in (boxes + np.array([-1, -1, 2, 2])).clip(0).astype(int):
+        bare[top:bottom, left:right] = paper[top:bottom, left:right]
+    line = np.ones((1, gap), np.uint8)
+    return np.maximum(*(cv2.morphologyEx(bare, cv2.MORPH_CLOSE, each) for each in (line, line.T)))
+
+
 def find_ridges(density: Array) -> Array:
     """Each ridge's contrast on its centre line, and 0 elsewhere.
 
@@ -40,7 +53,7 @@ def _threshold(contrast: Array) -> Array:
     noise = cv2.medianBlur(cv2.medianBlur(contrast[::7, ::7].copy(), 5), 5)
     floor = np.maximum(NOISE_FACTOR * noise, MIN_CONTRAST)
     height, width = contrast.shape
-    return np.asarray(cv2.resize(floor, (width, height), interpolation=cv2.INTER_NEAREST))
+    return floor.repeat(7, axis=1).repeat(7, axis=0)[:height, :width]
 
 
 @dataclass(frozen=True)

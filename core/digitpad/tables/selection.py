@@ -8,7 +8,7 @@ from digitpad.tables.rules import MIN_SEED, REACH, Rules
 
 MAX_ROUGHNESS = 0.12
 """As a share of its contrast, a solid rule has up to 0.04, and a column of digits 0.15 or more."""
-FAINTEST = 0.2
+FAINTEST = 0.13
 """A line with less than this share of the rules' contrast is a crease or shows through."""
 ARMS = np.outer((-1, 1), np.arange(3, 8))
 """Offsets along a rule to either side of a crossing."""

@@ -1,0 +1,68 @@
+"""Between marks and tables: where numbers stand, and which cell each mark is in."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from digitpad.finder.maps import Kind
+from digitpad.finder.segment import LETTERLIKE, Segment
+from digitpad.ink.strokes import Box, union
+from digitpad.numbers.layout import find_lines, split_at_gutters
+from digitpad.tables import Grid
+
+Place = tuple[int, int]
+
+_OUTSIDE = (-1, -1)
+_LOW = (Kind.POINT, Kind.COMMA)
+_ON_RULE, _THIN = 0.1, 0.25  # digit heights
+_SCRAP = 0.2  # too unlikely to be read, but likely enough for a flag
+
+
+class Cells(NamedTuple):
+    inside: dict[Place, list[Segment]]
+    contested: set[Place]
+    """The cells on both sides of a digit that lies squarely across a rule."""
+    outside: list[Segment]
+
+
+def number_boxes(marks: Sequence[Segment], legible: Collection[Segment]) -> list[Box]:
+    """Of the numbers that have a `legible` digit, so that scraps of print make no row or column."""
+    boxes = []
+    for run in split_at_gutters(find_lines(marks)):
+        if digits := [each for each in run if each in legible]:
+            left, _, right, _ = union(each.box for each in run)
+            _, top, _, bottom = union(each.box for each in run if each.kind not in _LOW)
+            middle, reach = (top + bottom) / 2, digits[0].size / 2  # its height without the tilt
+            boxes.append((left, middle - reach, right, middle + reach))
+    return boxes
+
+
+def sort_into_cells(grid: Grid, segments: Sequence[Segment]) -> Cells:
+    """Each goes to the cell that holds its centre of mass. Pieces of broken rules are not read."""
+    centres, sizes = [each.centre for each in segments], [each.size for each in segments]
+    steps = np.multiply.outer(
+        sizes, _ON_RULE * np.array([(0, 0), (0, -1), (0, 1), (-1, 0), (1, 0)])
+    )
+    found = grid.cell_of(np.reshape(centres, (-1, 1, 2)) + steps).reshape(-1, 5, 2).tolist()
+    inside: dict[Place, list[Segment]] = defaultdict(list)
+    contested: set[Place] = set()
+    for segment, places in zip(segments, found, strict=True):
+        own, above, below, left, right = ((row, column) for row, column in places)
+        if above != below and segment.kind == Kind.MINUS:
+            continue
+        if left != right and segment.kind not in _LOW and _is_thin(segment):
+            inside[own].append(replace(segment, presence=_SCRAP * segment.presence))
+            continue
+        inside[own].append(segment)
+        if segment.is_taken and segment.kind in LETTERLIKE and (above, left) != (below, right):
+            contested |= {above, below, left, right}
+    outside = inside.pop(_OUTSIDE, [])
+    return Cells(dict(inside), contested - {_OUTSIDE}, outside)
+
+
+def _is_thin(segment: Segment) -> bool:
+    left, top, right, bottom = segment.box
+    return right - left < _THIN * segment.size + abs(segment.tilt) * (bottom - top)

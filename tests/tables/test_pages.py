@@ -1,0 +1,64 @@
+"""Whole pages through the reader. Only the layout is compared, not which digits are read."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from digitpad import Recognizer
+from digitpad.finder.maps import Kind
+from digitpad.finder.writing import find_writing
+from support.tables import draw_table
+
+
+@pytest.fixture(scope="module")
+def recognizer():
+    return Recognizer(taught=False)
+
+
+def numbers(row, column):
+    return str(23 + 7 * row + 2 * column) if row and (row + column) % 4 else ""
+
+
+@pytest.mark.parametrize(
+    "ruling", [{"style": "columns only"}, {"style": "rows only"}, {"dashes": 8, "thickness": 1}]
+)
+def test_a_table_with_few_or_dashed_rules_keeps_its_cells(recognizer, ruling):
+    drawn = draw_table(6, 4, texts=numbers, cell=(130, 56), tilt=5, perspective=0.04, **ruling)
+    (table,) = recognizer.read(drawn.grey).tables
+    assert np.array_equal(np.array(table.cells) != "", np.array(drawn.texts) != "")
+
+
+def test_two_rows_of_boxes_side_by_side_are_one_line(recognizer):
+    rows = [
+        draw_table(1, len(text), texts=[list(text)], cell=(64, 60)) for text in ("203", "54732")
+    ]
+    reading = recognizer.read(np.hstack([row.grey for row in rows]))
+    assert [(len(number.text), number.line) for number in reading.numbers] == [(3, 0), (5, 0)]
+
+
+@pytest.fixture(scope="module")
+def writing():
+    """Cells of 90 by 56 from (70, 70). The first mark is the 3 of the top-left one."""
+    found = find_writing(draw_table(2, 2, texts=[["3", "2"], ["", "5"]]).grey)
+    return replace(found, segments=tuple(sorted(found.marks, key=lambda mark: sum(mark.centre))))
+
+
+def test_a_digit_squarely_across_a_rule_flags_both_cells(recognizer, writing):
+    three, *others = writing.segments
+    moved = three.placed(0, 125 - three.centre[1])
+    (table,) = recognizer.read(replace(writing, segments=(moved, *others))).tables
+    assert [(row[0], doubts[0]) for row, doubts in zip(table.cells, table.unsure, strict=True)] == [
+        ("3", True),
+        ("", True),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("kind", "box"), [(Kind.MINUS, (125, 125, 140, 128)), (Kind.DIGIT, (158, 80, 161, 112))]
+)
+def test_a_piece_of_a_broken_rule_is_not_read(recognizer, writing, kind, box):
+    centre = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2 - 1
+    piece = replace(writing.segments[0], box=box, centre=centre, kinds=np.eye(len(Kind))[kind])
+    (table,) = recognizer.read(replace(writing, segments=(*writing.segments, piece))).tables
+    assert table.cells == [["3", "2"], ["", "5"]]
