@@ -5,8 +5,7 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-# pyqtgraph imports the last three, and QtSvg draws the icons.
-_QT_MODULES = {"QtCore", "QtGui", "QtWidgets", "QtSvg", "QtOpenGL", "QtOpenGLWidgets", "QtTest"}
+_PYQTGRAPH_IMPORTS = {"QtSvg", "QtOpenGL", "QtOpenGLWidgets", "QtTest"}
 _QT_PLUGINS = re.compile(
     r"platforms/(lib)?q(windows|cocoa|xcb|wayland|offscreen)|styles/|iconengines/|imageformats/"
     r"(?!(lib)?qpdf)|platformthemes/|platforminputcontexts/lib(compose|ibus)"
@@ -16,10 +15,10 @@ _QT_LIBRARY = re.compile(r"Qt(?:6(\w+)\.(?:dll|so)|(\w+)\.framework)")
 _QT_TOOLS = "assistant designer linguist lrelease lupdate qml* svgtoqml *.exe *.app *.lib"
 _QT_DATA = "doc glue include libexec metatypes qml resources scripts translations typesystems"
 _UNUSED = (
-    # digitpad's own stubs stay, since lazy_loader reads them.
-    "PySide6/*.pyi cv2/**/*.pyi matplotlib/**/*.pyi numpy/**/*.pyi "
     "**/tests **/*.pyx **/*.pxd **/*.h **/*.a **/*.lib cv2/data/*.xml cv2/*ffmpeg*.dll "
     "pyqtgraph/examples PySide6/opengl32sw.dll PySide6/*pyside6qml* "
+    # Older copies of the C++ runtime that lies beside python.exe. The first to load serves all.
+    "PySide6/*140*.dll shiboken6/*140*.dll "
     # fontTools' compiled modules are only faster twins of its Python ones.
     "fontTools/**/*.so fontTools/**/*.pyd fontTools/**/*.c matplotlib/mpl-data/sample_data"
 )
@@ -28,16 +27,23 @@ _UNUSED = (
 def prune(site_packages: Path) -> None:
     for pattern in _UNUSED.split():
         _remove(site_packages.glob(pattern))
-    _prune_qt(site_packages / "PySide6")
+    # lazy_loader reads a package's own stub at run time.
+    _remove(stub for stub in site_packages.rglob("*.pyi") if stub.stem != "__init__")
+    _prune_qt(site_packages / "PySide6", _qt_imports(site_packages / "digitpad_app"))
 
 
-def _prune_qt(pyside: Path) -> None:
+def _qt_imports(app: Path) -> set[str]:
+    source = "\n".join(path.read_text("utf-8") for path in app.rglob("*.py"))
+    return set(re.findall(r"\bQt[A-Z]\w+", source)) | _PYQTGRAPH_IMPORTS
+
+
+def _prune_qt(pyside: Path, imported: set[str]) -> None:
     qt = pyside / "Qt" if (pyside / "Qt").is_dir() else pyside
     for pattern in _QT_TOOLS.split():
         _remove(pyside.glob(pattern))
     _remove(folder / name for folder in (pyside, qt) for name in _QT_DATA.split())
     modules = [path for path in pyside.glob("Qt*") if path.suffix in (".so", ".pyd")]
-    _remove(path for path in modules if path.name.partition(".")[0] not in _QT_MODULES)
+    _remove(path for path in modules if path.name.partition(".")[0] not in imported)
     plugins = list(qt.glob("plugins/*/*"))
     _remove(path for path in plugins if not _QT_PLUGINS.match(f"{path.parent.name}/{path.name}"))
     libraries = {

@@ -53,6 +53,8 @@ def try_using(user: User) -> None:
     texts = [page["text"] for page in ask(user, "read number.jpg number.pdf --xlsx read.xlsx")]
     expect("a picture and a PDF", texts, ["417", "417"])
     expect("a workbook", (user.work / "read.xlsx").exists())
+    ask(user, "compare set --plot compare.svg")
+    expect("an experiment and its figure", (user.work / "compare.svg").exists())
     ask(user, "teach 9 four.png")
     expect("teaching", ask(user, "predict four.png")[0]["digit"], "9")
     user.start_desktop()

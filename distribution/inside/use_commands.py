@@ -1,18 +1,19 @@
 """Run the commands on the files from pictures.py, so that each kernel is compiled."""
 
+from digitpad.features import METRICS
 from digitpad_app.cli import main
 
-METRICS = "hamming jaccard cosine manhattan euclidean chebyshev minkowski hog deformation"
 COMMANDS = [
     "--help",
     "--version",
     "predict seven.png --show",
-    "read number.jpg number.pdf --csv numbers.csv",
+    "read number.jpg number.pdf --csv numbers.csv --xlsx numbers.xlsx --force",
     "evaluate set",
     "evaluate set --metric hamming",
     "evaluate set --train set --raw",
     "predict seven.png --metric euclidean --smoothing 0",
-    *(f"predict seven.png --train set --metric {name}" for name in METRICS.split()),
+    *(f"predict seven.png --train set --metric {name}" for name in METRICS),
+    "compare set --plot compare.png --force",
     "teach 4 four.png",
     "predict four.png",
 ]
