@@ -11,8 +11,9 @@ from collections.abc import Callable, Iterator
 from types import TracebackType
 from typing import Any
 
+import matplotlib
 from PySide6.QtCore import QFile, QObject, QTimer
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QFontDatabase, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget
 
@@ -72,5 +73,7 @@ def advance(steps: Iterator[Callable[[], object]]) -> None:
 
 # As an argument, since Wine keeps QT_QPA_PLATFORM from Windows programs.
 application = QApplication(["digitpad", *(["-platform", *sys.argv[1:]] if sys.argv[1:] else [])])
+if not QFontDatabase.families():  # the offscreen platform finds none on Windows
+    QFontDatabase.addApplicationFont(f"{matplotlib.get_data_path()}/fonts/ttf/DejaVuSans.ttf")
 QTimer.singleShot(0, lambda: advance(use()))
 main(["open", "seven.png"])

@@ -48,7 +48,7 @@ def test_the_students_notebook_runs_without_qt_and_its_solutions_hold(tmp_path):
     assert done.returncode == 0, done.stderr
     shown = {line for line in done.stdout.splitlines() if line.startswith("shown")}
     assert shown >= {f"shown {kind} True" for kind in ("Dataset", "Prediction", "Report")}
-    assert not any(cell.get("outputs") for cell in json.loads(NOTEBOOK.read_text())["cells"])
+    assert not any(cell.get("outputs") for cell in json.loads(NOTEBOOK.read_bytes())["cells"])
 
 
 def test_a_slide_has_its_legend_its_winner_and_its_settings(tmp_path):

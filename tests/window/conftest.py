@@ -1,13 +1,23 @@
 import gc
 
+import matplotlib
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
+from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication
 
 from digitpad_app.window.kit import theme
 from digitpad_app.window.model.session import Session
 from digitpad_app.window.model.tasks import Worker, wait_for_threads
 from support.window import settle, wait_until
+
+
+@pytest.fixture(scope="session")
+def qapp(qapp):
+    """On Windows, Qt's offscreen platform has no fonts, and would lay out boxes for letters."""
+    if not QFontDatabase.families():
+        QFontDatabase.addApplicationFont(f"{matplotlib.get_data_path()}/fonts/ttf/DejaVuSans.ttf")
+    return qapp
 
 
 def dispose(root):
