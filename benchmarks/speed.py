@@ -46,7 +46,7 @@ def parse_options():
     parser.add_argument(
         "--threads", type=int, help="for digitpad and its peers; default: all cores"
     )
-    parser.add_argument("--avx2", action="store_true", help="limit numba's target to AVX2")
+    parser.add_argument("--avx2", action="store_true", help="limit numba and faiss to AVX2")
     parser.add_argument("--large", action="store_true", help="also read a batch of 100,000 files")
     options = parser.parse_args()
     if unknown := set(options.subjects) - set(SUBJECTS):
@@ -66,6 +66,7 @@ def set_environment(options, home):
             os.environ[f"{name}_NUM_THREADS"] = str(options.threads)
     if options.avx2:
         os.environ.update(NUMBA_CPU_NAME="haswell", NUMBA_CPU_FEATURES="+avx2")
+        os.environ["FAISS_SIMD_LEVEL"] = "AVX2"
 
 
 def compile_sources():
