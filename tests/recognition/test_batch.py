@@ -1,3 +1,5 @@
+import threading
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -59,9 +61,19 @@ def test_an_error_in_a_shared_search_is_traced_to_its_picture(names, monkeypatch
     assert "".join(result.answer.digit if result.answer else "-" for result in results) == "71-0-7"
 
 
-def test_pages_are_loaded_only_as_they_are_asked_for(names):
-    loaded = []
-    pages = load_pages(["pages.tif"], lambda image: loaded.append(image.size) or True)
-    assert (next(pages).page, len(loaded)) == (1, 1)
+def test_a_files_pages_are_prepared_at_once_in_order_and_only_a_few_ahead(tmp_path, monkeypatch):
+    monkeypatch.setattr("digitpad.recognition.files._READ_AHEAD", 2)
+    first, *rest = (Image.new("L", (8, 8), shade) for shade in range(20))
+    first.save(tmp_path / "pages.tif", save_all=True, append_images=rest)
+    together, seen = threading.Barrier(2, timeout=60), []
+
+    def shade(image):
+        if image.getpixel((0, 0)) < 2:
+            together.wait()
+        seen.append(image.getpixel((0, 0)))
+        return image.getpixel((0, 0))
+
+    pages = load_pages([str(tmp_path / "pages.tif")], shade)
+    assert [next(pages).answer for _ in range(4)] == [0, 1, 2, 3]
     pages.close()
-    assert len(loaded) == 1
+    assert max(seen) <= 5

@@ -55,10 +55,10 @@ class _PageReader:
         self._missed = False
 
     def read(self) -> Reading:
-        grids, marks, free = self._writing.grids, self._writing.marks, self._writing.segments
+        grids, marks, segments = self._writing.grids, self._writing.marks, self._writing.segments
         legible = {mark for mark, vote in self._votes.items() if vote.confidence > _LEGIBLE}
         boxes, tilt = number_boxes(marks, legible), marks[0].tilt if marks else 0.0
-        ruled, free = self._grids([subdivide(grid, boxes) for grid in grids], free)
+        ruled, free = self._grids([subdivide(grid, boxes) for grid in grids], segments)
         if grids:
             boxes = number_boxes([each for each in free if each.is_taken], legible)
         unruled, free = self._grids(align_columns(boxes, tilt), free)

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -13,14 +14,14 @@ from PIL import Image
 from digitpad.datasets.formats.image_files import holds_image
 from digitpad.datasets.listing import file_member, walk
 from digitpad.errors import InputError
-from digitpad.ink.sources import open_pages
+from digitpad.ink.sources import load_page, open_pages
 from digitpad.ink.suffixes import IMAGE_SUFFIXES
 from digitpad.jit import CORES
 
 T = TypeVar("T")
 U = TypeVar("U")
 
-_READ_AHEAD = min(CORES, 4)  # each may hold a whole decoded photo
+_READ_AHEAD = min(CORES, 8)  # each holds a whole decoded page, and more would wait for the GIL
 _BYTES_WORTH_A_THREAD = 40_000  # a smaller picture's time goes in Python, which threads only slow
 
 
@@ -65,44 +66,41 @@ def find_images(paths: Iterable[str | os.PathLike[str]]) -> Iterator[str]:
 
 
 def load_pages(files: Iterable[str], prepare: Callable[[Image.Image], T]) -> Iterator[Result[T]]:
-    """`prepare` of each upright page, in order and only as the pages are asked for.
-
-    The first pages of the next few large files are prepared meanwhile, on other threads.
-    """
-    ahead: deque[Iterator[Result[T]]] = deque()
+    """`prepare` of each upright page, in order. All cores work on the next few meanwhile."""
+    ahead: deque[Future[Result[T]]] = deque()
     with ThreadPoolExecutor(_READ_AHEAD, thread_name_prefix="digitpad-files") as threads:
-        for file in files:
-            pages = _pages(file, prepare)
-            if large := _is_large(file):
-                pages = _after(threads.submit(next, pages), pages)
-            ahead.append(pages)
-            while len(ahead) > (_READ_AHEAD if large else 0):
-                yield from ahead.popleft()
+        for job in (job for file in files for job in _jobs(file, prepare)):
+            if isinstance(job, Result):
+                ahead.append(Future())
+                ahead[-1].set_result(job)
+            else:
+                ahead.append(threads.submit(job))
+            while ahead and (ahead[0].done() or len(ahead) > _READ_AHEAD):
+                yield ahead.popleft().result()
         while ahead:
-            yield from ahead.popleft()
+            yield ahead.popleft().result()
 
 
-def _after(first: Future[Result[T]], rest: Iterator[Result[T]]) -> Iterator[Result[T]]:
-    yield first.result()
-    yield from rest
-
-
-def _pages(file: str, prepare: Callable[[Image.Image], T]) -> Iterator[Result[T]]:
-    """At least one result, whatever is wrong with the file."""
+def _jobs(
+    file: str, prepare: Callable[[Image.Image], T]
+) -> Iterator[Result[T] | Callable[[], Result[T]]]:
+    """Each page's result, or the work for it if that is worth a thread. There is at least one."""
     try:
         if not file:
             raise InputError("a file's name is empty")
         if _is_folder(file) and os.access(file, os.R_OK):
             raise InputError(f"{file}: the folder holds no images")
         with open_pages(file) as pages:
-            for index in range(len(pages)):
-                number = index + 1 if len(pages) > 1 else None
-                result = Result(file, number, index).then(pages.load).then(prepare)
-                if index < len(pages) - 1:
-                    yield result
+            if len(pages) > 1:
+                for index in range(len(pages)):  # a TIFF's pages share one buffer, hence the copy
+                    page = Result(file, index + 1, index).then(pages.load).then(Image.Image.copy)
+                    yield partial(page.then, prepare)
+            elif _is_large(file):  # it is decoded on the thread too
+                yield lambda: Result(file, None, 0).then(partial(load_page, file)).then(prepare)
+            else:
+                yield Result(file, None, 0).then(pages.load).then(prepare)
     except InputError as error:
-        result = _failure(file, None, error)
-    yield result  # after closing the file, which frees its decoded pixels
+        yield _failure(file, None, error)
 
 
 def _failure(file: str, page: int | None, error: Exception) -> Result[T]:

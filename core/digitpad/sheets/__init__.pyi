@@ -12,6 +12,7 @@ from .pages import Method as Method
 from .pages import Page as Page
 from .pages import PageReader as PageReader
 from .pages import is_sheet as is_sheet
+from .pages import on_all_cores as on_all_cores
 from .pages import picture_of as picture_of
 from .sheet import WHOLE_PAGE as WHOLE_PAGE
 from .sheet import Entry as Entry

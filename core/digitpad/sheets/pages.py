@@ -130,6 +130,14 @@ class PageReader:
         return method.recognizer.read(writing, method.region, method.expect)
 
 
+def on_all_cores(read: Callable[[int], None], count: int) -> None:
+    """Call `read` with each page's place. The first goes alone, as it may build the index."""
+    from digitpad.jit import parallel_map
+
+    read(0)
+    parallel_map(lambda rest: read(rest.start + 1), count - 1, 1)
+
+
 def picture_of(page: Page) -> Image.Image:
     """Turned as its sheet is, in mode L or RGB, and no larger than a screen has use for."""
     picture = plain_image(load_page(page.file, page.key.page))

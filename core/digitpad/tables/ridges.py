@@ -53,7 +53,7 @@ def _threshold(contrast: Array) -> Array:
     noise = cv2.medianBlur(cv2.medianBlur(contrast[::7, ::7].copy(), 5), 5)
     floor = np.maximum(NOISE_FACTOR * noise, MIN_CONTRAST)
     height, width = contrast.shape
-    return floor.repeat(7, axis=1).repeat(7, axis=0)[:height, :width]
+    return np.repeat(np.repeat(floor, 7, axis=1), 7, axis=0)[:height, :width]
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from digitpad.sheets import (
     PageReader,
     Sheet,
     edit_name,
+    on_all_cores,
     turn_of,
     with_edits,
 )
@@ -147,10 +148,13 @@ class Stack(QObject):
         done = self._reread = deque()  # an earlier job's late results go nowhere
 
         def read(progress: Progress) -> None:
-            for count, (place, page) in enumerate(stale):
+            def read_one(count: int) -> None:
                 progress(count, len(stale))
+                place, page = stale[count]
                 turn = turn_of(self._edits(page))
                 done.append((place, pages.read(page, options.method, turn), options))
+
+            on_all_cores(read_one, len(stale))
 
         self.rereader.run(read, lambda _: None) if stale else self.rereader.cancel()
 
