@@ -12,6 +12,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from digitpad.finder import writing
+from digitpad.sheets import boxes
 from digitpad.sheets.pages import PageReader
 from digitpad_app.window.folder.table import FILE, FIRST_CELL, VERDICT, Spot
 from digitpad_app.window.frame.pages import DRAW, FOLDER
@@ -76,7 +77,7 @@ def pdf(tmp_path, monkeypatch):
     monkeypatch.setattr(writing, "find_writing", lambda *_, **__: writing.Writing(SIZE, ()))
     monkeypatch.setattr(PageReader, "reading", lambda _, page, __: PAGES[page.key.page])
     page = Image.new("L", SIZE, 230)
-    page.save(tmp_path / "marks.pdf", save_all=True, append_images=[page])
+    page.save(tmp_path / "marks.pdf", save_all=True, append_images=[Image.new("L", SIZE, 200)])
     return tmp_path / "marks.pdf"
 
 
@@ -169,12 +170,11 @@ def test_cells_are_copied_and_exported_as_text(window, sheets, tmp_path):
 
 
 def test_the_first_page_shows_while_the_rest_wait_and_cancel_keeps_it(window, pdf, monkeypatch):
-    gate, searched = threading.Event(), []
+    gate = threading.Event()
 
-    def slowly(*_, **__):
-        if searched:
+    def slowly(page):
+        if page.getpixel((0, 0))[0] < 215:  # the second page is the darker
             gate.wait(120)
-        searched.append(1)
         return writing.Writing(SIZE, ())
 
     monkeypatch.setattr(writing, "find_writing", slowly)
@@ -243,6 +243,21 @@ def test_a_region_and_an_expectation_apply_to_every_page(window, tmp_path):
     tab.region.click()
     settle(window)
     assert column(tab, FIRST_CELL) == ["7", "4"]
+
+
+def test_the_region_is_set_by_keyboard_from_the_selected_cells(window, sheets):
+    def region():
+        return tuple(map(round, boxes.scaled(sheets.stack.options.region, *SIZE)))
+
+    keys(window, "Down", "Shift+Right", "Ctrl+L", "Right", "Esc")
+    assert (sheets.stack.options.region, sheets.region.isChecked()) == (None, False)
+    keys(window, "Ctrl+L", "Return")
+    assert (region(), sheets.table.hasFocus()) == ((35, 285, 365, 365), True)
+    keys(window, "Ctrl+L")
+    assert sheets.stack.options.region is None
+    sheets.table.go_to(Spot(0, 0))
+    keys(window, "Ctrl+L", *["Left"] * 4, "Down", "Shift+Right", "Shift+Up", "Return")
+    assert region() == (0, 21, 122, 65)
 
 
 def test_a_turn_is_kept_and_undone(window, tmp_path):

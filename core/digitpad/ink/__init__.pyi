@@ -9,6 +9,7 @@ from .strokes import Point as Point
 from .strokes import Stroke as Stroke
 from .strokes import backdrop_box as backdrop_box
 from .strokes import bridge as bridge
+from .strokes import union as union
 from .suffixes import IMAGE_SUFFIXES as IMAGE_SUFFIXES
 from .text_bitmap import format_bitmap as format_bitmap
 from .text_bitmap import holds_rows as holds_rows

@@ -1,5 +1,7 @@
 """The original picture, with each number's reading laid over it."""
 
+from functools import partial
+
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
@@ -14,22 +16,26 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QWidget
 
+from digitpad.ink import Box
 from digitpad.sheets import WHOLE_PAGE, Entry, Sheet, boxes, stands_for_page
 from digitpad_app.window.kit import theme
 from digitpad_app.window.kit.pictures import draw_card, rect_of
-from digitpad_app.window.kit.widgets import describe
+from digitpad_app.window.kit.widgets import bind_keys, describe
 
 # They lie on paper, so they are the same in either theme.
 _SURE, _DOUBT, _CHECKED, _SELECTED = "#1a7345", "#c25e00", "#1f66c9", "#d6187a"
 _MARGIN = 6
 _MOST_ZOOM = 12.0
+_ARROWS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
+_STEP = 0.02  # of the page
 
 
 class PageView(QWidget):
     picked = Signal(int, int)
     """An entry's row and column on the page."""
     dragged = Signal(object)
-    """A box in the page's pixels."""
+    """A box in the page's pixels, from the mouse or from `frame`."""
+    frame_dropped = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -42,7 +48,34 @@ class PageView(QWidget):
         self._drag: tuple[QPointF, QPointF] | None = None
         self.setMinimumSize(200, 200)
         self.setCursor(Qt.CursorShape.CrossCursor)
+        self._frame: QRectF | None = None  # in the page's pixels
         describe(self, "The page")
+        for key, (across, down) in _ARROWS.items():
+            bind_keys(self, partial(self._adjust_frame, across, down, across, down), key)
+            bind_keys(self, partial(self._adjust_frame, 0, 0, across, down), f"Shift+{key}")
+        bind_keys(self, self._accept_frame, "Return", "Enter")
+        bind_keys(self, self.frame_dropped.emit, "Esc")
+
+    def frame(self, box: Box | None) -> None:
+        """Show a frame for the arrow keys to move and size, or take it away."""
+        self._frame = rect_of(box).intersected(QRectF(0, 0, *self.sheet.size)) if box else None
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if box else Qt.FocusPolicy.NoFocus)
+        self.update()
+
+    def _adjust_frame(self, left: int, top: int, right: int, bottom: int) -> None:
+        if not self._frame:
+            return
+        width, height = self.sheet.size
+        steps = boxes.scaled((left, top, right, bottom), _STEP * width, _STEP * height)
+        moved = self._frame.adjusted(*steps)
+        moved.moveTo(max(moved.left(), 0), max(moved.top(), 0))
+        moved = moved.intersected(QRectF(0, 0, width, height)) if moved.isValid() else None
+        self._frame = moved or self._frame
+        self.update()
+
+    def _accept_frame(self) -> None:
+        if self._frame:
+            self.dragged.emit(self._frame.getCoords())
 
     def show_page(self, picture: QImage | None, sheet: Sheet, selected: Entry | None) -> None:
         if picture is not self.picture:
@@ -102,7 +135,7 @@ class PageView(QWidget):
         if (end - start).manhattanLength() < QApplication.startDragDistance():
             self._pick(box.center())
         elif not box.isEmpty():
-            self.dragged.emit((box.left(), box.top(), box.right(), box.bottom()))
+            self.dragged.emit(box.getCoords())
 
     def _pick(self, point: QPointF) -> None:
         slack = _MARGIN / self.from_page().m11()
@@ -138,6 +171,8 @@ class PageView(QWidget):
                 )
             if self._drag:
                 painter.drawRect(QRectF(*self._drag).normalized())
+            elif self._frame:
+                painter.drawRect(to_screen.mapRect(self._frame))
 
     def _paint_picture(self, painter: QPainter, picture: QImage, to_screen: QTransform) -> None:
         page = to_screen.mapRect(QRectF(0, 0, *self.sheet.size))
@@ -149,11 +184,11 @@ class PageView(QWidget):
             picture = self._shrunk
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(page, picture)
-        if self.sheet.region != WHOLE_PAGE:
-            region = to_screen.mapRect(rect_of(boxes.scaled(self.sheet.region, *self.sheet.size)))
+        region = self._frame or rect_of(boxes.scaled(self.sheet.region, *self.sheet.size))
+        if self._frame or self.sheet.region != WHOLE_PAGE:
             painter.fillRect(page, QColor(0, 0, 0, 70))
             painter.save()
-            painter.setClipRect(region, Qt.ClipOperation.IntersectClip)
+            painter.setClipRect(to_screen.mapRect(region), Qt.ClipOperation.IntersectClip)
             painter.drawImage(page, picture)
             painter.restore()
 

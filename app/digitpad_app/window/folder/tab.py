@@ -11,7 +11,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QProgressBar, QPushButton, QSplitter, QWidget
 
 from digitpad import InputError
-from digitpad.ink import Box
+from digitpad.ink import Box, union
 from digitpad.sheets import Sheet, boxes, marks_of
 from digitpad.store import PageKey
 from digitpad_app.window.folder.checker import Checker
@@ -46,6 +46,10 @@ _HINT = (
     "Space goes to the next doubtful number. Enter accepts it, typing corrects it and Delete "
     "removes it. Drag round a missed number to add it."
 )
+_REGION_HINT = (
+    "Drag round the part to read on every page. Or move the frame with the arrow keys, size it "
+    "with Shift, and press Enter."
+)
 
 
 class FolderTab(QWidget):
@@ -67,7 +71,9 @@ class FolderTab(QWidget):
         describe(self.checked, "Doubtful numbers checked")
         self.doubtful = QCheckBox("Only doubtful")
         describe(self.doubtful, "Only doubtful rows", "Hide the rows that need no check.")
-        self.region = button("Region", self._switch_region, "Drag a part to read on every page.")
+        self.region = self._button(
+            "Region", self._switch_region, "Ctrl+L", "Read the same part of every page."
+        )
         self.region.setCheckable(True)
         self.expect = QLineEdit(placeholderText="Expect: [0-9]{8}")
         describe(self.expect, "Expect", "A regular expression. Numbers that differ are flagged.")
@@ -78,9 +84,9 @@ class FolderTab(QWidget):
 
     def _button(self, text: str, action: Callable[[], object], keys: str, tip: str) -> QPushButton:
         sequence = QKeySequence(keys)
-        QShortcut(sequence, self).activated.connect(action)
         shown = sequence.toString(QKeySequence.SequenceFormat.NativeText)
         made = button(text, action, f"{tip} ({shown})")
+        QShortcut(sequence, self).activated.connect(made.click)
         made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # the next key is for the table again
         return made
 
@@ -95,7 +101,6 @@ class FolderTab(QWidget):
                 ("Export CSV…", ".csv", "Ctrl+Shift+E", "Save a row for each number and cell."),
             )
         )
-        self.region.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.checked.setFixedWidth(80)
         self.expect.setMaximumWidth(170)
         left = column(row(self.source, turn, self.region, self.expect))
@@ -126,6 +131,7 @@ class FolderTab(QWidget):
         self.expect.returnPressed.connect(table.setFocus)
         self.page.picked.connect(self._pick)
         self.page.dragged.connect(self._use_box)
+        self.page.frame_dropped.connect(self._use_region)
         table.doubleClicked.connect(self._open_or_type)
         bind_keys(table, self._open_on_pad, "Ctrl+Return", "Ctrl+Enter")
         bind_keys(table, self._copy, "Ctrl+C")
@@ -143,7 +149,7 @@ class FolderTab(QWidget):
         self.checker.finish_typing()
         self._is_sorted = False
         self.stack.open(paths, known)
-        self.region.setChecked(self.stack.options.region is not None)
+        self._use_region(self.stack.options.region)
         self.expect.setText(self.stack.options.expect or "")
 
     def _open_again(self) -> None:
@@ -209,12 +215,21 @@ class FolderTab(QWidget):
             self.checker.add(box)
 
     def _switch_region(self) -> None:
-        if self.region.isChecked():
-            self._session.told.emit("Drag round the part to read on every page.")
-        self._use_region(None)
+        """The region starts as a frame round the selected cells."""
+        chosen = self.table.selected_entries(self._place)
+        if not (self.region.isChecked() and chosen):
+            self._use_region(None)
+            return
+        left, top, right, bottom = union(each.cell_box or each.box for each in chosen)
+        margin = (chosen[0].box[3] - chosen[0].box[1]) / 2
+        self.page.frame((left - margin, top - margin, right + margin, bottom + margin))
+        self.page.setFocus()
+        self._session.told.emit(_REGION_HINT)
 
-    def _use_region(self, region: Box | None) -> None:
+    def _use_region(self, region: Box | None = None) -> None:
         self.table.setFocus()
+        self.page.frame(None)
+        self.region.setChecked(region is not None)
         self.stack.use(replace(self.stack.options, region=region), self._place)
 
     def _use_expectation(self) -> None:

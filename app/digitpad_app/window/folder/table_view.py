@@ -4,6 +4,7 @@ from PySide6.QtCore import QMimeData, QModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView
 
+from digitpad.sheets import Entry
 from digitpad.store import html_table, tab_separated
 from digitpad_app.window.folder.stack import Stack
 from digitpad_app.window.folder.table import (
@@ -124,12 +125,17 @@ class ResultsView(QTableView):
         else:
             super().keyPressEvent(event)
 
+    def selected_entries(self, place: int) -> list[Entry]:
+        """Those on one page."""
+        spots = (self.results.spot(index) for index in self.selectedIndexes())
+        return [
+            each for spot in spots if spot.place == place and (each := self.results.entry(spot))
+        ]
+
     def copy(self) -> int:
         """Put the selected cells on the clipboard, and say how many they are."""
-        selection = self.selectionModel().selection()
-        spans = [selection.at(n) for n in range(selection.count())]
-        rows = sorted({n for span in spans for n in range(span.top(), span.bottom() + 1)})
-        columns = sorted({n for span in spans for n in range(span.left(), span.right() + 1)})
+        selected = self.selectedIndexes()
+        rows, columns = sorted({i.row() for i in selected}), sorted({i.column() for i in selected})
         cells = [[self.results.index(r, c).data() or "" for c in columns] for r in rows]
         if cells:
             data = QMimeData()
