@@ -53,3 +53,16 @@ def test_bad_input_is_reported_and_the_next_job_runs(owner):
     worker.queue(lambda _: "fine", seen.append)
     settle(owner)
     assert seen == ["no good", "fine"]
+
+
+def test_a_thread_keeps_its_python_state_between_jobs(owner):
+    """Otherwise each job loads the networks again, and pybind11 modules use freed memory."""
+    worker, local, seen = Worker(owner), threading.local(), []
+
+    def note(_):
+        return threading.get_ident(), vars(local).setdefault("mark", object())
+
+    for _ in range(100):
+        worker.queue(note, seen.append)
+    settle(owner)
+    assert len(set(seen)) == len({thread for thread, _ in seen}) < 100

@@ -3,11 +3,12 @@
 import time
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QThreadPool, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
 from digitpad import InputError
@@ -17,9 +18,10 @@ from digitpad_app.window.model.libraries import import_engine
 
 T = TypeVar("T")
 
-# More threads than workers, so that no job waits for another worker's. numba's compiler recurses
-# deeply, and macOS gives a thread only 512 KB of stack by default.
-_POOL = QThreadPool(maxThreadCount=64, stackSize=16 << 20)
+# More threads than workers, so that no job waits for another worker's. Not `QThreadPool`, whose
+# threads lose their Python thread state after each job: pybind11 modules keep a pointer to it.
+_POOL = ThreadPoolExecutor(64, thread_name_prefix="digitpad-window")
+_RUNNING: set[Future[None]] = set()
 _SECONDS_BETWEEN_REPORTS = 0.05
 
 
@@ -103,7 +105,9 @@ class Worker(QObject):
             self.busy_changed.emit(self._was_busy)
 
     def _start(self) -> None:
-        _POOL.start(partial(self._work, self._jobs[0]))
+        future = _POOL.submit(self._work, self._jobs[0])
+        _RUNNING.add(future)
+        future.add_done_callback(_RUNNING.discard)
 
     def _work(self, job: _Job) -> None:
         result, error = None, None
@@ -146,4 +150,4 @@ class Worker(QObject):
 
 def wait_for_threads() -> None:
     """Block until the jobs that are running have returned. Cancel them first."""
-    _POOL.waitForDone()
+    wait(_RUNNING.copy())
