@@ -64,8 +64,9 @@ class Target:
         variables |= {
             "WINEPREFIX": str(prefix),
             "WINEDEBUG": "-all",
-            # NumPy needs more of the C runtime than Wine has. The rest would ask for downloads.
-            "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml,winemenubuilder.exe=",
+            # NumPy needs more of the C runtime than Wine has. Wine's debugger would turn a
+            # crash into status 0. The rest would ask for downloads.
+            "WINEDLLOVERRIDES": "ucrtbase=n,b;winedbg.exe,mscoree,mshtml,winemenubuilder.exe=",
             "LC_ALL": "C.UTF-8",
         }
         ready = prefix / "ready"
