@@ -134,6 +134,13 @@ def test_normalising_undoes_shift_scale_and_shade():
     assert worst["lighting"]["error_rate"] < 0.15
 
 
+def test_normalising_costs_little_on_samples_that_are_not_spoilt():
+    report = run_experiment("robustness", "uci-digits", Options(metrics=("hamming",)))
+    clean = report.table.records[0]
+    assert clean["amount"] == 0
+    assert clean["error_rate"] < clean["plain_error_rate"] + 0.025
+
+
 @pytest.mark.parametrize(
     ("features", "least", "most"),
     [(("histogram",), 0, 0.1), (("hog",), 0.15, 0.5), (("words",), 0, 0.1)],

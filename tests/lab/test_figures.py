@@ -86,6 +86,14 @@ def test_a_users_text_stays_text(figure, tmp_path):
     assert "<b>" not in figure._repr_html_()
 
 
+def test_long_names_that_start_alike_stay_apart():
+    names = [f"pendigits-orig.tes {number}" for number in (1, 13)]
+    plot = Plot(
+        "", "writer", "error", [Line("error", [0, 1], [0.1, 0.2], bars=True)], x_names=names
+    )
+    assert [text for _, text in plot.x_ticks()] == ["pendig…g.tes 1", "pendig….tes 13"]
+
+
 def test_reprs_are_short_and_a_notebook_gets_pictures():
     table = Dataset.of_features([[1, 2], [3, 4]], ["<i>", "b"], ["x", "y"])
     assert "<i>" not in table._repr_html_()

@@ -27,6 +27,11 @@ def format_of(path: str | PathLike[str]) -> str:
     return suffix
 
 
+def shortened(name: str, length: int) -> str:
+    """Cut in the middle, since names that start alike often differ at the end."""
+    return name if len(name) <= length else f"{name[: (length - 1) // 2]}…{name[-(length // 2) :]}"
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Figure(ABC):
     title: str

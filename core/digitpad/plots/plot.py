@@ -8,7 +8,7 @@ import numpy as np
 
 from digitpad.arrays import Array
 from digitpad.plots.colours import series_colour
-from digitpad.plots.figure import Figure
+from digitpad.plots.figure import Figure, shortened
 
 Limits = tuple[float, float, float, float]
 """Left, bottom, right and top."""
@@ -165,13 +165,13 @@ class Plot(Figure):
         keys += [Key(*pair, None) for pair in zip(self.styles or (), ("-", "--"), strict=False)]
         named = (each for each in self.layers if isinstance(each, Scatter) and len(each.xy))
         keys += [Key(each.name, each.marker, None) for each in named if each.name]
-        return [key._replace(name=key.name[:_KEY_LENGTH]) for key in keys]
+        return [key._replace(name=shortened(key.name, _KEY_LENGTH)) for key in keys]
 
     def x_ticks(self) -> list[tuple[float, str]] | None:
         """None where the usual ticks will do."""
         xs = [x for line in self.lines for x in line.x]
         if self.x_names:
-            return [(place, name[:14]) for place, name in enumerate(self.x_names)]
+            return [(place, shortened(name, 14)) for place, name in enumerate(self.x_names)]
         if not xs:
             return None
         low, high = min(xs), max(xs)

@@ -18,7 +18,7 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
 
 from digitpad.plots.colours import label_colour
-from digitpad.plots.figure import Figure, Gallery, Matrix, Table
+from digitpad.plots.figure import Figure, Gallery, Matrix, Table, shortened
 from digitpad.plots.plot import Key, Layer, Names, Path, Plot, Scatter
 
 SLIDE_DPI = 180
@@ -169,7 +169,9 @@ def _gallery(page: Page, axes: Axes, gallery: Gallery) -> None:
         axes.imshow(shades, "gray", vmin=0, vmax=255, extent=extent, interpolation="nearest")
         frame = np.array([[0, 0], [1, 0], [1, -1], [0, -1], [0, 0]]) + np.array([x, y])
         axes.plot(*frame.T, color=label_colour(label) if label else _INK, linewidth=3)
-        axes.text(x + 0.5, y - 1.17, _plain(label[:10]), ha="center", va="center", size=size + 1)
+        axes.text(
+            x + 0.5, y - 1.17, _plain(shortened(label, 10)), ha="center", va="center", size=size + 1
+        )
         looks: Any = {"ha": "center", "va": "center", "size": size - 2, "color": _MUTED}
         axes.text(x + 0.5, y - 1.42, _plain(caption), **looks)
     axes.set(xlim=(-0.05, columns * width - 0.1), ylim=(-rows * height + 0.1, 0.05))
@@ -187,7 +189,7 @@ def _matrix(axes: Axes, matrix: Matrix) -> None:
     axes.imshow(cells, aspect="auto", interpolation="nearest")
     axes.set(xlabel="the answer", ylabel="the true label")
     if len(labels) <= _COUNTS_WRITTEN:
-        names, size = [_plain(name[:12]) for name in labels], min(15, 200 / len(labels))
+        names, size = [_plain(shortened(name, 15)) for name in labels], min(15, 200 / len(labels))
         slant = 45 if sum(map(len, names)) > 50 else 0
         axes.set_xticks(range(len(names)), names, size=size, rotation=slant)
         axes.set_yticks(range(len(names)), names, size=size)
@@ -199,7 +201,7 @@ def _table(page: Page, axes: Axes, table: Table) -> None:
     cells = [[each.heading for each in table.columns], *table.cells()]
     page.set_figheight(1.6 + 0.4 * len(cells))
     axes.set_axis_off()
-    texts = [[_plain(text[:40]) for text in row] for row in cells]
+    texts = [[_plain(shortened(text, 40)) for text in row] for row in cells]
     whole: Any = (0, 0, 1, 1)
     drawn = axes.table(texts, cellLoc="center", bbox=whole, edges="horizontal")
     drawn.auto_set_font_size(False)

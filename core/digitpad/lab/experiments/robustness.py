@@ -12,7 +12,7 @@ import numpy as np
 
 from digitpad.arrays import SIDE, Array
 from digitpad.datasets.dataset import Dataset
-from digitpad.datasets.pictures import Normalised, Picture, Pixels
+from digitpad.datasets.pictures import Bits, Normalised, Picture, Pixels
 from digitpad.errors import InputError
 from digitpad.features.metrics import METRICS
 from digitpad.lab.encoding import prepared, under_metrics
@@ -110,8 +110,12 @@ def _on_paper(study: Study, progress: Progress) -> tuple[Array, float, list[_Way
 
     bitmaps = study.test.bitmaps()
     paper = ~np.pad(bitmaps, ((0, 0), (MARGIN, MARGIN), (MARGIN, MARGIN)))
-    train = prepared(study, study.train, study.options.metrics, progress)
-    ways = [_Way(train, _as_it_is), _Way(train, where_it_lies)]
+    first, second = stages(progress, 1, 1)
+    train = prepared(study, study.train, study.options.metrics, first)
+    # A sheet's ink is normalised a second time, so its training samples must be too.
+    again = _samples(list(map(Bits, train.bitmaps())), train.labels)
+    again = prepared(study, again, study.options.metrics, second)
+    ways = [_Way(again, _as_it_is), _Way(train, where_it_lies)]
     return paper[..., None] * np.uint8(255), 1, ways
 
 

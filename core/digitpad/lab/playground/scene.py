@@ -173,7 +173,7 @@ def _warp(classifier: Classifier, rule: Rule, cells: int) -> Plot | None:
         warped[:, 1:][np.abs(np.diff(angles)) > np.pi / 2] = np.nan
     training, _, colours = _scatters(points)
     lifted = replace(training, xy=classifier.lift(points.xy), size=5, name="")
-    view = View.around(lifted.xy)
+    view = View.around(lifted.xy, square=False)
     regions = _regions(points, *classifier.decide(view.grid(cells), rule), view)
     return Plot(
         "What the classifier is given",
@@ -181,5 +181,4 @@ def _warp(classifier: Classifier, rule: Rule, cells: int) -> Plot | None:
         layers=[regions, Path.of(warped, opacity=0.25), lifted],
         colours=colours,
         limits=view,
-        equal=True,
     )
