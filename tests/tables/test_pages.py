@@ -62,3 +62,16 @@ def test_a_piece_of_a_broken_rule_is_not_read(recognizer, writing, kind, box):
     piece = replace(writing.segments[0], box=box, centre=centre, kinds=np.eye(len(Kind))[kind])
     (table,) = recognizer.read(replace(writing, segments=(*writing.segments, piece))).tables
     assert table.cells == [["3", "2"], ["", "5"]]
+
+
+@pytest.mark.parametrize(
+    ("scale", "printed", "is_doubt"), [(0.5, 0.4, 0), (1, 0.4, 1), (0.5, 0, 1)]
+)
+def test_only_small_print_leaves_a_cell_without_doubt(
+    recognizer, writing, scale, printed, is_doubt
+):
+    three = writing.segments[0]
+    faint = three.placed(115 - scale * three.centre[0], 160 - scale * three.centre[1], scale)
+    faint = replace(faint, presence=0.3, evidence=three.evidence._replace(printed=printed))
+    (table,) = recognizer.read(replace(writing, segments=(*writing.segments, faint))).tables
+    assert (table.cells[1][0], table.unsure[1][0]) == ("", is_doubt)

@@ -14,6 +14,7 @@ from digitpad.finder.writing import Writing
 from digitpad.ink.strokes import union
 from digitpad.numbers.cells import Place, number_boxes, sort_into_cells
 from digitpad.numbers.doubt import SURE_FROM
+from digitpad.numbers.headings import without_headings
 from digitpad.numbers.layout import apart, find_lines, in_order, split_numbers
 from digitpad.numbers.marks import Predict, ask, flagged, surest, to_number, whole_box
 from digitpad.numbers.reading import Box, Number, Reading, Table
@@ -55,8 +56,9 @@ class _PageReader:
         self._missed = False
 
     def read(self) -> Reading:
-        grids, marks, segments = self._writing.grids, self._writing.marks, self._writing.segments
         legible = {mark for mark, vote in self._votes.items() if vote.confidence > _LEGIBLE}
+        grids, segments = self._writing.grids, without_headings(self._writing.segments, legible)
+        marks = [each for each in segments if each.is_taken]
         boxes, tilt = number_boxes(marks, legible), marks[0].tilt if marks else 0.0
         ruled, free = self._grids([subdivide(grid, boxes) for grid in grids], segments)
         if grids:
