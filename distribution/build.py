@@ -7,7 +7,7 @@ from pathlib import Path
 
 from distribution import containers, notices, runtime
 from distribution.project import HERE, ROOT, VERSION, WORK, run, say
-from distribution.prune import prune
+from distribution.prune import prune, strip_symbols
 from distribution.targets import LINUX, MACOS, TARGETS, WINDOWS, Target
 
 LIMIT_BYTES = 200_000_000
@@ -21,6 +21,8 @@ def assemble(target: Target, bundle: Path) -> None:
     site_packages = python / target.site_packages
     notices.gather(site_packages, conda_records, bundle / "licences")
     prune(site_packages)
+    if target is LINUX:
+        strip_symbols(python)
     shutil.copy(containers.SHIPPED / "sitecustomize.py", site_packages)
 
 

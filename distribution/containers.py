@@ -37,7 +37,7 @@ def tarball(bundle: Path, icons: Path, output: Path, quick: bool) -> None:
     run(
         *("tar", "--create", "--xz", "--file", output, "--sort=name", "--owner=0", "--group=0"),
         *("--mode=go=rX", "--directory", bundle.parent, bundle.name),
-        env=os.environ | {"XZ_OPT": f"--threads=0 {'-0' if quick else '--x86 --lzma2=preset=6'}"},
+        env=os.environ | {"XZ_OPT": f"--threads=0 {'-0' if quick else '--x86 --lzma2=preset=9'}"},
     )
 
 

@@ -5,6 +5,8 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
+from distribution.project import run
+
 _PYQTGRAPH_IMPORTS = {"QtSvg", "QtOpenGL", "QtOpenGLWidgets", "QtTest"}
 _QT_PLUGINS = re.compile(
     r"platforms/(lib)?q(windows|cocoa|xcb|wayland|offscreen)|styles/|iconengines/|imageformats/"
@@ -22,6 +24,15 @@ _UNUSED = (
     # fontTools' compiled modules are only faster twins of its Python ones.
     "fontTools/**/*.so fontTools/**/*.pyd fontTools/**/*.c matplotlib/mpl-data/sample_data"
 )
+# These have most of the symbols, and every build loads them. Not every library, since `strip` can
+# break one that auditwheel has patched.
+_WITH_SYMBOLS = "bin/python* lib/*/lib-dynload/*.so **/libllvmlite.so **/kiwisolver/*.so"
+
+
+def strip_symbols(python: Path) -> None:
+    """Of a Linux bundle."""
+    binaries = [path for pattern in _WITH_SYMBOLS.split() for path in python.glob(pattern)]
+    run("strip", "--strip-unneeded", *binaries)
 
 
 def prune(site_packages: Path) -> None:
