@@ -177,6 +177,7 @@ NO_SETS = {
     "is a web page": {"iris.data": "<!DOCTYPE html>\n<p>1, 2</p>\n<p>3, 4</p>"},
     "is JSON": {"iris.json": '[\n{"a": 1,\n"b": 2},\n{"a": 1}]'},
     "ARFF": {"iris.arff": "% Iris\n@RELATION iris\n@DATA\n" + csv_text(BODY)},
+    "is not a sound table": {"t.csv": '1.5,2,"a\n3",4.5,b\n' + "1.5,2,a\n3.5,4,b\n" * 9},
     "is a pickle": {"mnist.pkl": b"\x80\x04\x95"},
     "Git LFS pointer": {"big.bin": "version https://git-lfs.github.com/spec/v1\nsize 12\n"},
     "has no rows of a label and numbers": {"names.csv": "first,last\nAda,Byron\n"},

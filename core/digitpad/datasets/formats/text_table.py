@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import warnings
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
@@ -63,6 +64,7 @@ def _head(member: Member) -> bytes:
 
 def read(member: Member, listing: Listing, progress: Progress) -> Dataset:
     import pandas as pd  # looking for other formats does not wait for it
+    from pandas.errors import EmptyDataError, ParserError, ParserWarning
 
     from digitpad.datasets.cells import CELLS_AT_ONCE, FIRST_ROWS, Cells, find_header
     from digitpad.datasets.tabular import as_samples
@@ -100,8 +102,12 @@ def read(member: Member, listing: Listing, progress: Progress) -> Dataset:
     try:
         split = partial(csv.reader, delimiter=separator, skipinitialspace=True)
         header, start = find_header([next(split([line]), []) for line in first], member.name)
-        table = Cells.of_frames(member.name, header, frames(start), shape, "line", separator == ",")
-    except (csv.Error, pd.errors.ParserError, pd.errors.EmptyDataError) as error:
+        # An open quote joins lines into a row that is too wide, which pandas would only cut short.
+        with warnings.catch_warnings(action="error", category=ParserWarning):
+            table = Cells.of_frames(
+                member.name, header, frames(start), shape, "line", separator == ","
+            )
+    except (csv.Error, ParserError, ParserWarning, EmptyDataError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise InputError(f"{member.name}: is not a sound table: {cause}") from error
     return as_samples(table, member, listing)
