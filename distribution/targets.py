@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from distribution.project import VERSION, WORK, run
+from distribution.project import HERE, VERSION, WORK, run
 
 # Python 3.12 needs a call that Wine 8 lacks, and a download should be what was tried.
 PYTHON = "3.11"
@@ -78,6 +78,9 @@ class Target:
         run("sh", "-c", quiet, "sh", "wineserver", "--persistent", env=variables)
         try:
             run("sh", "-c", quiet, "sh", "wine", "winecfg", "-v", "win10", env=variables)
+            forwarder = prefix / "drive_c/windows/system32/bcryptprimitives.dll"
+            exports = HERE / "bcryptprimitives.def"
+            run("ld", "-m", "i386pep", "--shared", "--entry=0", exports, "-o", forwarder)
             ready.touch()
             yield variables
         finally:
@@ -89,8 +92,7 @@ WINDOWS = Target(
     "win-64",
     "x86_64-pc-windows-msvc",
     "-setup.exe",
-    # The newest versions that load under Wine 8.
-    constraints=("PySide6-Essentials<6.9", "pydantic<2.7"),
+    constraints=("PySide6-Essentials<6.9",),  # the newest that loads under Wine 8
     interpreter="python.exe",
     library="Lib",
 )
