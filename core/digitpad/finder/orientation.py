@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from digitpad.arrays import Array
@@ -13,7 +14,8 @@ from digitpad.finder.views import Pyramid, View
 
 _FEWEST_MARKS = 3  # one or two alone may be anything
 _PLAINLY_UPRIGHT = 0.72
-_SAMPLE = 4.5  # digit heights to each side of the place that is tried
+_SMALL_PICTURE, _TILE = 12, 1.5  # digit heights
+_MOSAIC = 25
 _ADVANTAGE = 1.25
 _DARKEST_SHOW_THROUGH = 0.25
 
@@ -24,14 +26,16 @@ _NEIGHBOURS = 400
 def best_turn(grey: Array, segments: Sequence[Segment]) -> tuple[int, float]:
     """The clockwise quarter turns after which the digits read best, and the chance that this is so.
 
-    Digits that lie on their side or head look like no digit. If many do, the busiest part of the
-    page is tried all four ways.
+    Digits that lie on their side or head look like no digit. If many do, a sample of the page
+    is tried all four ways.
     """
     marks = _digit_like(segments)
     if len(marks) < _FEWEST_MARKS or legibility(marks).mean() >= _PLAINLY_UPRIGHT:
         return 0, 1.0
-    part, size = _busiest_part(grey, marks)
-    is_strip = len(grey) < 2.2 * size  # which can only be upside down
+    part, size = _sample(grey, marks)
+    is_strip = len(grey) < 2.2 * np.median(
+        [each.size for each in marks]
+    )  # it can only be upside down
     merits = [0 if is_strip and n % 2 else _merit(np.rot90(part, -n), size) for n in range(4)]
     best = int(np.argmax(merits))
     if merits[best] < _ADVANTAGE * merits[0] + 1:
@@ -46,7 +50,7 @@ def shows_through(grey: Array, segments: Sequence[Segment]) -> bool:
         return False
     if legibility(marks).mean() >= _PLAINLY_UPRIGHT:
         return False
-    part, size = _busiest_part(grey, marks)
+    part, size = _sample(grey, marks)
     return _merit(part[:, ::-1], size) > _ADVANTAGE * _merit(part, size) + 0.3
 
 
@@ -59,15 +63,29 @@ def legibility(marks: Sequence[Segment]) -> Array:
     return np.array([m.kinds[Kind.DIGIT] * m.digits.max() for m in marks if m.digits is not None])
 
 
-def _busiest_part(grey: Array, marks: Sequence[Segment]) -> tuple[Array, float]:
-    """A square of the picture with many marks in it, and the height of their digits."""
-    marks = marks[:: len(marks) // _NEIGHBOURS + 1]
-    centres = np.array([each.centre for each in marks])
-    size = float(np.median([each.size for each in marks]))
-    crowds = (np.abs(centres[:, None] - centres).max(axis=2) < _SAMPLE * size).sum(axis=1)
-    left, top = np.maximum(centres[crowds.argmax()] - (_SAMPLE + 0.7) * size, 0).astype(int)
-    side = math.ceil((2 * _SAMPLE + 1.4) * size)
-    return grey[top : top + side, left : left + side], size
+def _sample(grey: Array, marks: Sequence[Segment]) -> tuple[Array, float]:
+    """A small picture of the writing, and the height of its digits.
+
+    Of a page it is a mosaic of the marks least like print: turned print makes crowds of marks.
+    """
+    sizes = np.array([each.size for each in marks])
+    if max(grey.shape) < _SMALL_PICTURE * (size := float(np.median(sizes))):
+        return grey, size
+    written = np.array([each.presence * (1 - each.evidence.printed) ** 4 for each in marks])
+    size = np.quantile(sizes, 0.5, weights=written * sizes**2, method="inverted_cdf")
+    best = np.argsort(-written * np.minimum(sizes / size, size / sizes))[:_MOSAIC]
+    side = math.ceil(math.sqrt(len(best)))
+    rows = np.resize(best, (side, side))
+    return np.block([[_tile(grey, marks[index]) for index in row] for row in rows]), BEST_SIZE
+
+
+def _tile(grey: Array, mark: Segment) -> Array:
+    """Its paper is as light as every other tile's, so that the mosaic has no seams."""
+    left, top, right, bottom = mark.box
+    side = math.ceil(_TILE * max(right - left, bottom - top, 0.7 * mark.size))
+    square = cv2.getRectSubPix(grey, (side, side), ((left + right) / 2, (top + bottom) / 2))
+    tile = cv2.resize(square, [round(_TILE * BEST_SIZE)] * 2, interpolation=cv2.INTER_AREA)
+    return cv2.convertScaleAbs(tile, alpha=200 / max(np.median(tile), 1))
 
 
 def _merit(part: Array, size: float) -> float:
