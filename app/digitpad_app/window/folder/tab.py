@@ -132,6 +132,7 @@ class FolderTab(QWidget):
         self.page.picked.connect(self._pick)
         self.page.dragged.connect(self._use_box)
         self.page.frame_dropped.connect(self._use_region)
+        self.progress.cancel_button.clicked.connect(table.setFocus)
         table.doubleClicked.connect(self._open_or_type)
         bind_keys(table, self._open_on_pad, "Ctrl+Return", "Ctrl+Enter")
         bind_keys(table, self._copy, "Ctrl+C")
@@ -211,6 +212,7 @@ class FolderTab(QWidget):
             width, height = self.page.sheet.size
             left, top, right, bottom = (min(n, 1) for n in boxes.scaled(box, 1 / width, 1 / height))
             self._use_region((left, top, right, bottom))
+            self._session.told.emit("This part of every page is read. Region again ends that.")
         else:
             self.checker.add(box)
 

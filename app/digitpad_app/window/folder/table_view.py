@@ -73,9 +73,10 @@ class ResultsView(QTableView):
     def go_to(self, spot: Spot) -> bool:
         """False if the filter hides it."""
         if (index := self.results.index_of(spot)).isValid():
+            if not self.viewport().rect().contains(self.visualRect(index)):
+                self.scrollTo(index, self.ScrollHint.PositionAtCenter)  # with the rows round it
             flags = self.selectionModel().SelectionFlag.ClearAndSelect
             self.selectionModel().setCurrentIndex(index, flags)  # whichever keys are held
-            self.scrollTo(index)
         return index.isValid()
 
     def go_down(self) -> None:
