@@ -8,7 +8,8 @@ import pytest
 from digitpad import Recognizer
 from digitpad.finder.maps import Kind
 from digitpad.finder.writing import find_writing
-from support.tables import draw_table
+from digitpad.numbers.layout import find_lines
+from support.tables import draw_table, printed_page
 
 
 @pytest.fixture(scope="module")
@@ -75,3 +76,41 @@ def test_only_small_print_leaves_a_cell_without_doubt(
     faint = replace(faint, presence=0.3, evidence=three.evidence._replace(printed=printed))
     (table,) = recognizer.read(replace(writing, segments=(*writing.segments, faint))).tables
     assert (table.cells[1][0], table.unsure[1][0]) == ("", is_doubt)
+
+
+def test_a_number_alone_in_the_far_half_of_a_merged_cell_is_flagged(recognizer, writing):
+    (grid,) = writing.grids
+    anchors = grid.anchors.copy()
+    anchors[:, 1, 1] = 0  # as if the upright rule had been lost
+    (table,) = recognizer.read(replace(writing, grids=(replace(grid, anchors=anchors),))).tables
+    assert table.cells == [["3", "2"], ["5", ""]]
+    assert table.unsure[1][0]
+
+
+def test_a_far_stray_mark_takes_no_digit_from_a_number(writing):
+    three = replace(writing.segments[0], size=30)
+    places = {"stray": (-400, 10, 13), "first": (0, 0, 34), "last": (25, 10, 30)}
+    stray, first, last = (replace(three.placed(x, y), size=size) for x, y, size in places.values())
+    assert find_lines([stray, first, last]) == [[first, last], [stray]]
+
+
+@pytest.mark.parametrize("style", ["ruled", "comb"])
+def test_a_region_that_cuts_a_row_of_boxes_keeps_it_whole_or_not_at_all(recognizer, style):
+    found = find_writing(draw_table(1, 6, texts=[list("203547")], cell=(64, 60), style=style).grey)
+    texts = [recognizer.read(found, region=(left, 0, 1, 1)).text for left in (0, 0.4, 0.6)]
+    assert (len(texts[0]), texts[1:]) == (6, [texts[0], ""])
+
+
+def test_a_region_that_cuts_a_column_keeps_its_numbers_whole(recognizer):
+    found = find_writing(
+        draw_table(2, 2, texts=[["2", "3527"], ["5", "4032"]], cell=(140, 56)).grey
+    )
+    (table,) = recognizer.read(found, region=(0.63, 0, 1, 1)).tables
+    assert [[len(text) for text in row] for row in table.cells] == [[4], [4]]
+
+
+@pytest.mark.parametrize("quarters", [1, 2])
+def test_a_turned_sheet_is_set_upright_by_its_digits_and_not_by_its_print(quarters):
+    table = draw_table(6, 4, texts=numbers, noise=0).grey
+    heading = np.uint8(235 * printed_page(size=(table.shape[1], 150)))
+    assert find_writing(np.rot90(np.vstack([heading, table]), quarters)).turned == 90 * quarters

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Generic, TypeVar
 import typer
 
 import digitpad
-from digitpad import InputError, Prediction, finder, numbers, recognition, sheets
+from digitpad import InputError, Prediction, numbers, recognition, sheets
 from digitpad.datasets import BUILTIN, Role, means_taught
 from digitpad.ink import Box
 from digitpad.recognition import Settings
@@ -159,15 +159,13 @@ def _region_of(text: str) -> Box:
 
     try:
         left, top, right, bottom = map(float, text.split(","))
-        # An empty page, to check the range.
-        finder.find_writing(finder.Writing((1, 1), ()), (left, top, right, bottom))
+        return numbers.checked_region((left, top, right, bottom))
     except ValueError as error:
         raise typer.BadParameter(
             f"give left, top, right and bottom as fractions of the page from 0 to 1, "
             f"such as 0.5,0,1,0.2, not {text!r}",
             param_hint="--region",
         ) from error
-    return left, top, right, bottom
 
 
 def _grid_rows(region: Box | None, result: "Result[Reading]") -> Iterable[list[Cell]]:

@@ -26,7 +26,7 @@ from digitpad.ink.samples import (
     sample_or_image,
 )
 from digitpad.ink.sources import Source, to_pixels
-from digitpad.ink.strokes import Box, Drawing
+from digitpad.ink.strokes import Drawing
 from digitpad.tables import Grid, find_grids
 
 
@@ -72,24 +72,18 @@ class OpenedPicture(Drawing):
     """In the backdrop's pixels."""
 
 
-def find_writing(
-    source: "Source | Writing", region: Box | None = None, turn: int | None = None
-) -> Writing:
+def find_writing(source: "Source | Writing", turn: int | None = None) -> Writing:
     """Find the marks and tables of a picture, a drawing or a file's first page.
 
     Parameters
     ----------
-    region : left, top, right and bottom of the part to keep, in fractions of the upright picture
     turn : degrees to turn the picture clockwise; by default its writing decides
     """
     if known := _known(source):
-        writing = known
-    elif isinstance(opened := _opened(source), np.ndarray):
-        writing = _in_ink(_turned(opened, _quarters(turn)))
-        writing = replace(writing, turned=90 * _quarters(turn))
-    else:
-        writing = _on_paper(*opened, turn, with_grids=True)
-    return writing if region is None else _within(writing, region)
+        return known
+    if isinstance(opened := _opened(source), np.ndarray):
+        return replace(_in_ink(_turned(opened, _quarters(turn))), turned=90 * _quarters(turn))
+    return _on_paper(*opened, turn, with_grids=True)
 
 
 def find_one(source: "Source | Writing") -> Writing:
@@ -203,27 +197,3 @@ def _on_paper(grey: Array, scale: float, turn: int | None, with_grids: bool) -> 
 
 def _turned(pixels: Array, quarters: int) -> Array:
     return np.ascontiguousarray(np.rot90(pixels, -quarters))
-
-
-def _within(writing: Writing, region: Box) -> Writing:
-    """The marks whose middles lie in the region, and the rows and columns of cells that do."""
-    left, top, right, bottom = region
-    if not (0 <= left < right <= 1 and 0 <= top < bottom <= 1):
-        raise InputError(
-            "a region is left, top, right and bottom, as fractions of the page from 0 to 1"
-        )
-    low, high = np.reshape(region, (2, 2)) * writing.size
-
-    def inside(points: Array) -> Array:
-        within: Array = ((points >= low) & (points <= high)).all(axis=-1)
-        return within
-
-    grids = []
-    for grid in writing.grids:
-        rows, columns = np.nonzero(inside((grid.corners[:-1, :-1] + grid.corners[1:, 1:]) / 2))
-        if len(rows) > 1:
-            (r0, c0), (r1, c1) = (rows.min(), columns.min()), (rows.max() + 1, columns.max() + 1)
-            anchors = np.maximum(grid.anchors[r0:r1, c0:c1] - (r0, c0), 0)
-            grids.append(Grid(grid.corners[r0 : r1 + 1, c0 : c1 + 1], anchors))
-    segments = tuple(each for each in writing.segments if inside(np.array(each.centre)))
-    return replace(writing, segments=segments, grids=tuple(grids), ink=None)

@@ -24,7 +24,7 @@ _SCRAP = 0.2  # too unlikely to be read, but likely enough for a flag
 class Cells(NamedTuple):
     inside: dict[Place, list[Segment]]
     contested: set[Place]
-    """The cells on both sides of a digit that lies squarely across a rule."""
+    """Cells whose digit may be a neighbour's, such as one that lies squarely across a rule."""
     outside: list[Segment]
 
 
@@ -60,7 +60,22 @@ def sort_into_cells(grid: Grid, segments: Sequence[Segment]) -> Cells:
         if segment.is_taken and segment.kind in LETTERLIKE and (above, left) != (below, right):
             contested |= {above, below, left, right}
     outside = inside.pop(_OUTSIDE, [])
+    contested |= {place for place in inside if _in_second_half(grid, place, inside[place])}
     return Cells(dict(inside), contested - {_OUTSIDE}, outside)
+
+
+def is_row_of_boxes(grid: Grid, cells: dict[Place, list[Segment]]) -> bool:
+    """One row with at most one digit in each cell is one number."""
+    counts = (sum(s.is_taken and s.kind in LETTERLIKE for s in found) for found in cells.values())
+    return grid.shape[0] == 1 and max(counts, default=0) <= 1
+
+
+def _in_second_half(grid: Grid, place: Place, found: list[Segment]) -> bool:
+    """Whether a cell merged from two has marks in the second alone, as a broken wall gives."""
+    if (grid.anchors == place).all(axis=2).sum() != 2:
+        return False
+    halves = grid.unmerged.cell_of([each.centre for each in found if each.is_taken])
+    return bool(len(halves) and (halves != place).any(axis=1).all())
 
 
 def _is_thin(segment: Segment) -> bool:

@@ -31,6 +31,9 @@ class _Line:
         size = max(self.size, segment.size)
         return abs(down) / size / (1 + 0.04 * min(abs(along) / size, 6))
 
+    def cost(self, segment: Segment, tilt: float) -> float:
+        return self.off(segment, tilt) + 0.1 * abs(segment.centre[0] - self.x) / segment.size
+
     def add(self, segment: Segment, tilt: float) -> None:
         """A running mean of the line's level follows a curved line, but not one odd mark."""
         _, down = _rotated(segment.centre[0] - self.x, segment.centre[1] - self.y, tilt)
@@ -48,9 +51,9 @@ def find_lines(segments: Sequence[Segment]) -> list[list[Segment]]:
     digits = [segment for segment in segments if segment.kind in LETTERLIKE]
     lines: list[_Line] = []
     for segment in sorted(digits, key=lambda each: _placed(each, tilt)[0]):
-        line = min(lines, key=lambda line: line.off(segment, tilt), default=None)
-        if line and line.off(segment, tilt) < _SAME_LINE:
-            line.add(segment, tilt)
+        # Of the lines that it fits, the nearest: a stray mark far to the left may be more level.
+        if fitting := [line for line in lines if line.off(segment, tilt) < _SAME_LINE]:
+            min(fitting, key=lambda line: line.cost(segment, tilt)).add(segment, tilt)
         else:
             lines.append(_Line(segment))
     members = [line.segments for line in lines]

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from digitpad.errors import InputError
-from digitpad.finder.segment import LETTERLIKE, Segment
+from digitpad.finder.segment import Segment
 from digitpad.finder.writing import Writing
 from digitpad.ink.strokes import union
-from digitpad.numbers.cells import Place, number_boxes, sort_into_cells
+from digitpad.numbers.cells import Place, is_row_of_boxes, number_boxes, sort_into_cells
 from digitpad.numbers.doubt import SURE_FROM
 from digitpad.numbers.headings import without_headings
 from digitpad.numbers.layout import apart, find_lines, in_order, split_numbers
@@ -143,9 +143,7 @@ class _PageReader:
         if not any(marks.values()):
             self._missed |= self._lines([s for found in cells.values() for s in found])[1]
             return []
-        if rows == 1 and all(
-            sum(s.kind in LETTERLIKE for s in found) <= 1 for found in marks.values()
-        ):
+        if is_row_of_boxes(grid, cells):
             run = [
                 s
                 for _, found in sorted(marks.items())

@@ -24,6 +24,7 @@ from digitpad.ink.strokes import Box, Drawing
 from digitpad.numbers.marks import Predict
 from digitpad.numbers.page import read_page
 from digitpad.numbers.reading import Reading
+from digitpad.numbers.region import within
 from digitpad.numbers.single import predict_each
 from digitpad.prediction import Prediction, Verdict
 from digitpad.progress import Progress, in_batches, silent
@@ -163,7 +164,7 @@ class Recognizer:
         region : left, top, right and bottom of the part to read, as fractions of the page
         expect : a regular expression; a number that does not match it, whole, is flagged
         """
-        reading = read_page(find_writing(image, region), self.predictor(), expect)
+        reading = read_page(within(find_writing(image), region), self.predictor(), expect)
         return reading if isinstance(image, Writing) else replace(reading, source=image)
 
     def has_no_numbers(self) -> bool:

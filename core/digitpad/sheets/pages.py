@@ -121,12 +121,13 @@ class PageReader:
 
     def reading(self, page: Page, method: Method) -> Reading:
         from digitpad.finder.writing import find_writing
+        from digitpad.numbers.region import within
 
         if not (writing := self._writings.get((page.key, page.turn))):
             writing = find_writing(load_page(page.file, page.key.page), turn=page.turn)
             self._writings.put((page.key, page.turn), writing)
         if method.one_symbol:
-            return _read_one_symbol(method.recognizer, find_writing(writing, method.region))
+            return _read_one_symbol(method.recognizer, within(writing, method.region))
         return method.recognizer.read(writing, method.region, method.expect)
 
 

@@ -37,6 +37,10 @@ class Grid:
         return Grid(*(each.swapaxes(0, 1)[..., ::-1] for each in (self.corners, self.anchors)))
 
     @property
+    def unmerged(self) -> "Grid":
+        return Grid(self.corners, positions(*self.shape))
+
+    @property
     def box(self) -> Box:
         """Left, top, right and bottom of the whole table."""
         return _bounds(self.corners)

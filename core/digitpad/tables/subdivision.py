@@ -22,12 +22,21 @@ def subdivide(grid: Grid, boxes: ArrayLike) -> Grid:
     box = np.asarray(boxes, float).reshape(-1, 4)
     box = box[grid.cell_of((box[:, :2] + box[:, 2:]) / 2)[:, 0] >= 0]
     centres, (widths, heights) = (box[:, :2] + box[:, 2:]) / 2, (box[:, 2:] - box[:, :2]).T
+    grid = _restore_walls(grid, centres)
     if len(box) < MIN_ROWS:
         return grid
     size = np.quantile(heights, 0.75)
     # Two lines in a cell of the usual height are a fraction, or a highest and a lowest reading.
     grid = _split_rows(grid, centres, SAME_ROW * size / 2, 1.6 * grid.cell_height)
     return _split_rows(grid.T, centres[:, ::-1], (widths + SAME_NUMBER * size) / 2, 0).T
+
+
+def _restore_walls(grid: Grid, centres: Array) -> Grid:
+    """A merged cell with numbers in several of its positions is cells whose wall is broken."""
+    filled = np.unique(grid.unmerged.cell_of(centres), axis=0)
+    cells, counts = np.unique(grid.anchors[tuple(filled.T)], axis=0, return_counts=True)
+    is_broken = (grid.anchors[:, :, None] == cells[counts > 1]).all(axis=3).any(axis=2)
+    return Grid(grid.corners, np.where(is_broken[..., None], grid.unmerged.anchors, grid.anchors))
 
 
 def _split_rows(grid: Grid, centres: Array, reach: Array, tall: float) -> Grid:
