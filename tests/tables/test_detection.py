@@ -1,5 +1,6 @@
 """Ruled tables are found with the right cells, and other ruled things are not tables."""
 
+import cv2
 import numpy as np
 import pytest
 
@@ -172,3 +173,16 @@ def test_a_lone_box_and_an_underline_are_no_tables():
 def test_noise_and_blank_paper_of_any_size_hold_nothing(shape):
     assert grids_in(np.random.default_rng(0).integers(256, size=shape, dtype=np.uint8)) == []
     assert grids_in(np.zeros(shape, np.uint8)) == []
+
+
+def test_a_nearly_invisible_rule_is_found_where_the_spacing_calls_for_one():
+    paper = paper_of(10, 4)
+    paper[118:135] = np.where(paper[100] > 0.9, 1 - 0.07 * (1 - paper[118:135]), paper[118:135])
+    height, width = paper.shape
+    sheet = np.float32([(0, 0), (width, 0), (width, height), (0, height)])
+    far = cv2.getPerspectiveTransform(
+        sheet, sheet + np.float32([(60, 0), (-60, 0), (0, 0), (0, 0)])
+    )
+    assert shapes(cv2.warpPerspective(paper, far, (width, height), borderValue=1), noise=0) == [
+        (10, 4)
+    ]

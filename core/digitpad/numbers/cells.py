@@ -11,7 +11,7 @@ from digitpad.finder.maps import Kind
 from digitpad.finder.segment import LETTERLIKE, Segment
 from digitpad.ink.strokes import Box, union
 from digitpad.numbers.layout import find_lines, split_at_gutters
-from digitpad.tables import Grid
+from digitpad.tables import Grid, subdivide
 
 Place = tuple[int, int]
 
@@ -28,16 +28,23 @@ class Cells(NamedTuple):
     outside: list[Segment]
 
 
-def number_boxes(marks: Sequence[Segment], legible: Collection[Segment]) -> list[Box]:
+def number_boxes(segments: Sequence[Segment], legible: Collection[Segment]) -> list[Box]:
     """Of the numbers that have a `legible` digit, so that scraps of print make no row or column."""
     boxes = []
-    for run in split_at_gutters(find_lines(marks)):
+    for run in split_at_gutters(find_lines([each for each in segments if each.is_taken])):
         if digits := [each for each in run if each in legible]:
             left, _, right, _ = union(each.box for each in run)
             _, top, _, bottom = union(each.box for each in run if each.kind not in _LOW)
             middle, reach = (top + bottom) / 2, digits[0].size / 2  # its height without the tilt
             boxes.append((left, middle - reach, right, middle + reach))
     return boxes
+
+
+def with_implied_rules(
+    grid: Grid, segments: Sequence[Segment], legible: Collection[Segment]
+) -> Grid:
+    cells = sort_into_cells(grid, segments).inside.values()
+    return subdivide(grid, [box for found in cells for box in number_boxes(found, legible)])
 
 
 def sort_into_cells(grid: Grid, segments: Sequence[Segment]) -> Cells:

@@ -12,14 +12,20 @@ from digitpad.errors import InputError
 from digitpad.finder.segment import Segment
 from digitpad.finder.writing import Writing
 from digitpad.ink.strokes import union
-from digitpad.numbers.cells import Place, is_row_of_boxes, number_boxes, sort_into_cells
+from digitpad.numbers.cells import (
+    Place,
+    is_row_of_boxes,
+    number_boxes,
+    sort_into_cells,
+    with_implied_rules,
+)
 from digitpad.numbers.doubt import SURE_FROM
 from digitpad.numbers.headings import without_headings
 from digitpad.numbers.layout import apart, find_lines, in_order, split_numbers
 from digitpad.numbers.marks import Predict, ask, flagged, surest, to_number, whole_box
 from digitpad.numbers.reading import Box, Number, Reading, Table
 from digitpad.numbers.single import as_one_symbol
-from digitpad.tables import Grid, align_columns, subdivide
+from digitpad.tables import Grid, align_columns
 
 _BESIDE = 1.4  # digit heights within which a faint candidate may belong to a number
 _SPACE_IN_CELL = 2.5  # digit heights
@@ -53,28 +59,26 @@ class _PageReader:
     def __init__(self, writing: Writing, predict: Predict, expect: re.Pattern[str] | None) -> None:
         self._writing, self._predict, self._expect = writing, predict, expect
         self._votes = ask(writing.marks, predict)
+        self._legible = {mark for mark, vote in self._votes.items() if vote.confidence > _LEGIBLE}
         self._missed = False
 
     def read(self) -> Reading:
-        legible = {mark for mark, vote in self._votes.items() if vote.confidence > _LEGIBLE}
-        grids, segments = self._writing.grids, without_headings(self._writing.segments, legible)
-        marks = [each for each in segments if each.is_taken]
-        boxes, tilt = number_boxes(marks, legible), marks[0].tilt if marks else 0.0
-        ruled, free = self._grids([subdivide(grid, boxes) for grid in grids], segments)
-        if grids:
-            boxes = number_boxes([each for each in free if each.is_taken], legible)
-        unruled, free = self._grids(align_columns(boxes, tilt), free)
+        writing, legible = self._writing, self._legible
+        ruled, free = self._grids(writing.grids, without_headings(writing.segments, legible))
+        tilt = writing.segments[0].tilt if writing.segments else 0.0
+        unruled, free = self._grids(align_columns(number_boxes(free, legible), tilt), free)
         lines, missed = self._lines(free)
         self._missed |= missed
         blocks = [_Block([line], line[0].box) for line in lines]
         return self._reading(_in_page_order(blocks, ruled + unruled, tilt))
 
     def _grids(
-        self, grids: list[Grid], free: Sequence[Segment]
+        self, grids: Sequence[Grid], free: Sequence[Segment]
     ) -> tuple[list[_Block], Sequence[Segment]]:
         """Each grid as it is read, and the candidates that lie in none."""
         blocks = []
         for grid in grids:
+            grid = with_implied_rules(grid, free, self._legible)
             cells, contested, free = sort_into_cells(grid, free)
             blocks += self._grid(grid, cells, contested)
         return blocks, free

@@ -1,6 +1,7 @@
 """Tell a table's rules from writing, creases and the paper's own lines."""
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from digitpad.arrays import Array
 from digitpad.tables.lattice import MIN_CELL, Lattice
@@ -83,14 +84,15 @@ def _out_of_step(y: Array, kept: Array) -> tuple[Array, Array]:
     gaps = np.diff(y[kept])
     if len(gaps) < 4:
         return missing, extra
-    pitch = np.median(gaps)
+    # A running median, since rows narrow with distance in perspective.
+    pitch = np.median(sliding_window_view(np.pad(gaps, 2, "reflect"), 5), axis=1)
     steps = np.rint(gaps / pitch).astype(int)
     regular = np.abs(gaps / pitch - steps) < 0.12 * steps
     if (regular & (steps == 1)).mean() >= 0.6:
         for gap in np.flatnonzero(regular & (steps > 1) & (steps < 5)):
             places = y[kept[gap]] + gaps[gap] * np.arange(1, steps[gap]) / steps[gap]
-            missing |= (np.abs(y[:, None] - places) < 0.08 * pitch).any(axis=1)
-        for cut in np.flatnonzero(np.abs((gaps[:-1] + gaps[1:]) / pitch - 1) < 0.1):
+            missing |= (np.abs(y[:, None] - places) < 0.08 * pitch[gap]).any(axis=1)
+        for cut in np.flatnonzero(np.abs((gaps[:-1] + gaps[1:]) / pitch[1:] - 1) < 0.1):
             extra |= np.abs(y - y[kept[cut + 1]]) < REACH
     return missing, extra
 
