@@ -81,7 +81,7 @@ def test_damaged_and_blank_samples_are_counted(digitpad):
     damage, *samples, report = run.records
 
     assert run.status == 1
-    assert damage["file"] == "s/7_8.png"
+    assert Path(damage["file"]) == Path("s/7_8.png")
     assert "not an image" in damage["error"]
     assert samples[-1]["digit"] is None
     assert (report["samples"], report["errors"], report["damaged"]) == (7, 1, 1)

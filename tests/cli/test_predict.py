@@ -1,5 +1,6 @@
 import csv
 import io
+import os
 from pathlib import Path
 
 import numpy as np
@@ -65,7 +66,7 @@ def test_a_folder_gives_its_images_in_natural_order_and_no_litter(digitpad):
     run = digitpad("predict", "s/", "--json")
 
     assert run.status == 0
-    assert [(record["file"], record["digit"]) for record in run.records] == [
+    assert [(record["file"].replace(os.sep, "/"), record["digit"]) for record in run.records] == [
         (name, "7") for name in images
     ]
 
@@ -90,13 +91,14 @@ def test_answers_keep_their_files_across_batches(digitpad, monkeypatch):
 
 
 def test_names_stay_text_on_the_terminal_and_in_csv(digitpad):
-    names = ["=1+1.png", "[red]\x1b[2J.png"]
+    control = "\x9b" if os.name == "nt" else "\x1b"  # Windows allows only the 8-bit one in a name
+    names = ["=1+1.png", f"[red]{control}[2J.png"]
     files.write(HERE, dict.fromkeys(names, files.photo("7")))
     run = digitpad("predict", *names, "gone.png", "--csv", "out.csv")
-    rows = table(Path("out.csv").read_text())
+    rows = table(Path("out.csv").read_text("utf-8"))
 
-    assert "[red]\\x1b[2J.png: 7" in run.out
-    assert "\x1b" not in run.out
+    assert f"[red]\\x{ord(control):x}[2J.png: 7" in run.out
+    assert control not in run.out
     assert (rows[0]["file"], rows[0]["digit"], rows[0]["error"]) == ("'=1+1.png", "7", "")
     assert "no such file" in rows[2]["error"]
 

@@ -226,6 +226,14 @@ def test_an_export_into_an_empty_folder_never_opens_in_part(current, store, tmp_
     assert len(open_dataset("." if current else folder).test) == 6
 
 
+def test_a_file_is_written_beside_its_target(tmp_path):
+    """On Windows a file keeps the rights of the folder that it was made in."""
+    with replacing(tmp_path / "a.csv", overwrite=False) as scratch:
+        assert (scratch.parent, scratch.exists()) == (tmp_path, False)
+        scratch.touch()
+    assert [path.name for path in tmp_path.iterdir()] == ["a.csv"]
+
+
 @pytest.mark.skipif(os.name != "posix", reason="about POSIX permissions")
 def test_a_private_file_stays_private_when_it_is_replaced(tmp_path):
     (tmp_path / "a.csv").touch(0o600)

@@ -54,7 +54,7 @@ def walk(folder: str, refused: Callable[[OSError], None]) -> Iterator[str]:
         seen.add(real)
         folders[:] = sorted((name for name in folders if not is_litter(name)), key=natural_order)
         files.sort(key=natural_order)
-        prefix = parent if parent.endswith(os.sep) else parent + os.sep
+        prefix = os.path.join(parent, "")  # noqa: PTH118 (the folder stays as it was typed)
         yield from (prefix + name for name in files if not is_litter(name))
 
 
