@@ -95,7 +95,7 @@ def test_names_stay_text_on_the_terminal_and_in_csv(digitpad):
     names = ["=1+1.png", f"[red]{control}[2J.png"]
     files.write(HERE, dict.fromkeys(names, files.photo("7")))
     run = digitpad("predict", *names, "gone.png", "--csv", "out.csv")
-    rows = table(Path("out.csv").read_text("utf-8"))
+    rows = table(Path("out.csv").read_text("utf-8-sig"))
 
     assert f"[red]\\x{ord(control):x}[2J.png: 7" in run.out
     assert control not in run.out
