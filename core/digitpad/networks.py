@@ -1,6 +1,5 @@
 """Runs the shipped ONNX networks, through OpenCV's `dnn` module."""
 
-import threading
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,17 +14,26 @@ _THIN_ROWS = 12
 
 
 class Network:
-    """A `cv2.dnn.Net` keeps state between calls, so each thread loads a copy of its own."""
+    """A `cv2.dnn.Net` keeps state between calls, so each call borrows an idle copy from a pool.
+
+    The window's jobs take turns on many threads. With a copy for each thread, every one of them
+    would stop to load it, and would keep the 200 MB that a large input leaves in it.
+    """
 
     def __init__(self, path: Path, outputs: Sequence[str]) -> None:
-        self._path, self._outputs, self._local = path, list(outputs), threading.local()
+        self._path, self._outputs = path, list(outputs)
+        self._thin: list[cv2.dnn.Net] = []
+        self._thick: list[cv2.dnn.Net] = []
 
     def __call__(self, inputs: Array) -> Sequence[Array]:
         """For float32 inputs of shape (n, channels, height, width)."""
-        nets = vars(self._local)
-        size = "thin" if len(inputs) <= _THIN_ROWS else "thick"
-        if size not in nets:
+        idle = self._thin if len(inputs) <= _THIN_ROWS else self._thick
+        try:
+            net = idle.pop()
+        except IndexError:
             # From bytes, since OpenCV cannot open every path that Python can.
-            nets[size] = cv2.dnn.readNetFromONNX(np.fromfile(self._path, np.uint8))
-        nets[size].setInput(inputs)
-        return [output.copy() for output in nets[size].forward(self._outputs)]
+            net = cv2.dnn.readNetFromONNX(np.fromfile(self._path, np.uint8))
+        net.setInput(inputs)
+        outputs = [output.copy() for output in net.forward(self._outputs)]
+        idle.append(net)
+        return outputs

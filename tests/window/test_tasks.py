@@ -56,7 +56,7 @@ def test_bad_input_is_reported_and_the_next_job_runs(owner):
 
 
 def test_a_thread_keeps_its_python_state_between_jobs(owner):
-    """Otherwise each job loads the networks again, and pybind11 modules use freed memory."""
+    """Otherwise pybind11 modules use freed memory."""
     worker, local, seen = Worker(owner), threading.local(), []
 
     def note(_):
