@@ -18,27 +18,25 @@ _SIGN_REACH = 1.3
 
 
 class _Line:
-    def __init__(self, first: Segment) -> None:
-        self.segments = [first]
-        self.x, self.y = first.centre
-        self.size = first.size
+    """Places are along the page's lines and down from them."""
 
-    def off(self, segment: Segment, tilt: float) -> float:
-        """How far a mark is from where the line is heading, in digit heights."""
-        if not 0.4 < segment.size / self.size < 2.5:
-            return math.inf
-        along, down = _rotated(segment.centre[0] - self.x, segment.centre[1] - self.y, tilt)
+    def __init__(self, first: Segment, along: float, down: float) -> None:
+        self.segments, self.size = [first], first.size
+        self.along, self.down = along, down
+
+    def cost(self, segment: Segment, along: float, down: float) -> float:
+        """Infinite if a mark is off the line. A near line beats a far one that is more level."""
         size = max(self.size, segment.size)
-        return abs(down) / size / (1 + 0.04 * min(abs(along) / size, 6))
+        off, ahead = abs(down - self.down) / size, abs(along - self.along) / size
+        if off > 1 or not 0.4 < segment.size / self.size < 2.5:
+            return math.inf
+        off /= 1 + 0.04 * min(ahead, 6)
+        return off + 0.1 * ahead if off < _SAME_LINE else math.inf
 
-    def cost(self, segment: Segment, tilt: float) -> float:
-        return self.off(segment, tilt) + 0.1 * abs(segment.centre[0] - self.x) / segment.size
-
-    def add(self, segment: Segment, tilt: float) -> None:
+    def add(self, segment: Segment, along: float, down: float) -> None:
         """A running mean of the line's level follows a curved line, but not one odd mark."""
-        _, down = _rotated(segment.centre[0] - self.x, segment.centre[1] - self.y, tilt)
-        self.x = segment.centre[0] + 0.4 * down * math.sin(tilt)
-        self.y = segment.centre[1] - 0.4 * down * math.cos(tilt)
+        self.along = along
+        self.down += 0.6 * (down - self.down)
         self.size += 0.3 * (segment.size - self.size)
         self.segments.append(segment)
 
@@ -51,11 +49,12 @@ def find_lines(segments: Sequence[Segment]) -> list[list[Segment]]:
     digits = [segment for segment in segments if segment.kind in LETTERLIKE]
     lines: list[_Line] = []
     for segment in sorted(digits, key=lambda each: _placed(each, tilt)[0]):
-        # Of the lines that it fits, the nearest: a stray mark far to the left may be more level.
-        if fitting := [line for line in lines if line.off(segment, tilt) < _SAME_LINE]:
-            min(fitting, key=lambda line: line.cost(segment, tilt)).add(segment, tilt)
+        place = _placed(segment, tilt)
+        costs = [line.cost(segment, *place) for line in lines]
+        if (best := min(costs, default=math.inf)) < math.inf:
+            lines[costs.index(best)].add(segment, *place)
         else:
-            lines.append(_Line(segment))
+            lines.append(_Line(segment, *place))
     members = [line.segments for line in lines]
     line_of = {segment: line for line in members for segment in line}
     for sign in (segment for segment in segments if segment not in line_of):
