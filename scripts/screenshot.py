@@ -1,4 +1,4 @@
-"""Make the README's pictures by drawing in the real window.
+"""Make the manual's pictures by using the real window.
 
 python scripts/screenshot.py [FOLDER]      default: docs/images
 """
@@ -9,10 +9,12 @@ import tempfile
 from math import cos, radians, sin
 from pathlib import Path
 
-from PIL import Image
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
+from digitpad_app.window.frame.pages import FOLDER
 from digitpad_app.window.kit.pictures import pixels_of
 from digitpad_app.window.kit.theme import label_colour
 from digitpad_app.window.launch import open_window
@@ -21,6 +23,7 @@ from digitpad_app.window.model.tasks import wait_for_threads
 ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT / "tests"))
 
+from support.tables import draw_table  # noqa: E402
 from support.window import evenly, paths_of, press, send_mouse, settle, wait_until  # noqa: E402
 
 SIZE = (1260, 680)
@@ -87,6 +90,36 @@ def perform(window, folder):
     film.save(folder / "demo.gif")
 
 
+def mark_sheet(seed):
+    """A student number in boxes, above a table of marks with printed headings."""
+    rng = np.random.default_rng(seed)
+    boxes = draw_table(1, 8, seed, texts=lambda *_: str(rng.integers(10)), cell=(60, 64), noise=0)
+    table = draw_table(
+        8,
+        4,
+        seed,
+        texts=lambda row, _: str(rng.integers(40)) if row else "",
+        cell=(120, 64),
+        noise=0,
+    )
+    page = Image.fromarray(np.vstack([boxes.grey[:-40], table.grey[30:]]))
+    draw, font = ImageDraw.Draw(page), ImageFont.load_default(21)
+    draw.text((70, 14), "Student number", 30, font)
+    for column, heading in enumerate(("Quiz", "Homework", "Project", "Exam")):
+        draw.text((130 + 120 * column, 236), heading, 30, font, anchor="mm")
+    return page
+
+
+def check_sheets(window, folder, pdf):
+    first, *rest = map(mark_sheet, range(3))
+    first.save(pdf, save_all=True, append_images=rest)
+    window.pages.turn_to(FOLDER).open([pdf])
+    window.appearance.toggle_settings()
+    settle(window)
+    press(window, "Space")
+    Film(window).picture().save(folder / "sheets.png", optimize=True)
+
+
 def main():
     folder = Path(sys.argv[1]) if len(sys.argv) > 1 else ROOT / "docs" / "images"
     folder.mkdir(parents=True, exist_ok=True)
@@ -100,6 +133,7 @@ def main():
         window.activateWindow()
         wait_until(lambda: not window.session.waiting)
         perform(window, folder)
+        check_sheets(window, folder, Path(home) / "marks.pdf")
         window.close()
         wait_for_threads()
     application.quit()

@@ -23,7 +23,7 @@ _OTHER_KEYS = [
     ("Ctrl+1 to Ctrl+6", "Go to a tab"),
     ("Space, Enter", "Next doubtful number on a sheet, accept it"),
     ("F2, Insert, Delete", "Edit, add or remove a number on a sheet"),
-    ("Ctrl+R, Ctrl+E", "Turn a sheet, export the sheets as XLSX"),
+    ("Ctrl+R, Ctrl+L, Ctrl+E", "Turn a sheet, set the region, export as XLSX"),
 ]
 
 
