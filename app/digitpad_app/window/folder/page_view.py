@@ -69,8 +69,8 @@ class PageView(QWidget):
         steps = boxes.scaled((left, top, right, bottom), _STEP * width, _STEP * height)
         moved = self._frame.adjusted(*steps)
         moved.moveTo(max(moved.left(), 0), max(moved.top(), 0))
-        moved = moved.intersected(QRectF(0, 0, width, height)) if moved.isValid() else None
-        self._frame = moved or self._frame
+        if moved.isValid() and (inside := moved.intersected(QRectF(0, 0, width, height))):
+            self._frame = inside
         self.update()
 
     def _accept_frame(self) -> None:
