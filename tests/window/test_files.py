@@ -1,4 +1,5 @@
 import shutil
+import sys
 
 import numpy as np
 import pytest
@@ -12,6 +13,8 @@ from digitpad.recognition.recognizer import Recognizer
 from digitpad_app.window.frame.pages import DRAW, FOLDER
 from support.tables import draw_table
 from support.window import LEFT, answer_dialog, drag, picture_of, press, settle, write
+
+MARKUP = "&lt;" if sys.platform == "win32" else "<b>"  # Windows forbids < in a name
 
 
 def save(folder, name, text):
@@ -39,8 +42,11 @@ def test_an_image_comes_by_menu_drop_and_paste(window, tmp_path):
     press(window, "Ctrl+O")
     answer_dialog(window, path=save(tmp_path, "a.png", "3"))
     assert window.windowTitle() == "3 - digitpad"
-    drop(window, save(tmp_path, "<b>b&.png", "2027"))
-    assert (window.windowTitle(), window.draw.source.text()) == ("2027 - digitpad", "<b>b&.png")
+    drop(window, save(tmp_path, f"{MARKUP}b&.png", "2027"))
+    assert (window.windowTitle(), window.draw.source.text()) == (
+        "2027 - digitpad",
+        f"{MARKUP}b&.png",
+    )
     assert window.draw.source.textFormat() == Qt.TextFormat.PlainText
     QApplication.clipboard().setImage(QImage(str(save(tmp_path, "c.png", "6"))))
     press(window, "Ctrl+V")
@@ -119,7 +125,7 @@ def test_the_drawing_and_its_bitmap_are_saved(window, tmp_path):
 
 
 def test_a_data_set_shows_its_labels_first_and_is_remembered(open_window, tmp_path):
-    for label, digit in (("<i>ring", "0"), ("hook", "7")):
+    for label, digit in ((f"{MARKUP}ring", "0"), ("hook", "7")):
         for serial in range(3):
             save(tmp_path, f"shapes/{label}/{serial}.png", digit)
     (tmp_path / "shapes/hook/9.png").write_bytes(b"")
@@ -129,12 +135,12 @@ def test_a_data_set_shows_its_labels_first_and_is_remembered(open_window, tmp_pa
         answer_dialog(window, path=tmp_path / "shapes")
         assert window.session.train_path is None
         words = answer_dialog(window, accept)
-    assert all(part in words for part in ("<i>ring\t3", "hook\t3", "9.png"))
+    assert all(part in words for part in (f"{MARKUP}ring\t3", "hook\t3", "9.png"))
     window.close()
     window = open_window()
     write(window.draw.pad, "0")
     settle(window)
-    assert window.windowTitle() == "<i>ring - digitpad"
+    assert window.windowTitle() == f"{MARKUP}ring - digitpad"
     window.settings_panel.k.setValue(50)
     settle(window)
     assert "only 6 exemplars" in window.banner.message.text()
@@ -148,6 +154,7 @@ def test_a_data_set_shows_its_labels_first_and_is_remembered(open_window, tmp_pa
     assert window.windowTitle() == "0 - digitpad"
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere Qt keeps it with the system")
 def test_the_file_dialog_keeps_its_history_in_digitpads_folder(window, home):
     window.menus.actions["open"].trigger()
     answer_dialog(window, accept=False)
