@@ -21,6 +21,7 @@ from digitpad_app.cli import main
 
 PATIENCE_SECONDS = 600
 POLL_MILLISECONDS = 250
+OUTPUT = sys.stdout
 
 
 def use() -> Iterator[Callable[[], object]]:
@@ -46,13 +47,14 @@ def use() -> Iterator[Callable[[], object]]:
         window.grab().save(f"tab-{place + 1}.png")
     assert QFile.exists("controls:tick.svg") and not window.windowIcon().pixmap(32).isNull()
     assert not [name for name in sys.modules if name.startswith("PyQt")], "another Qt was loaded"
-    print(f"The window read a 7, learnt it as 1, and opened {tabs.count()} tabs.")
+    print(f"The window read a 7, learnt it as 1, and opened {tabs.count()} tabs.", file=OUTPUT)
+    OUTPUT.flush()
     window.close()
 
 
 def fail(_: object, error: BaseException, __: TracebackType | None) -> None:
-    traceback.print_exception(error)
-    sys.stderr.flush()
+    traceback.print_exception(error, file=OUTPUT)
+    OUTPUT.flush()
     os._exit(1)
 
 
@@ -76,4 +78,6 @@ application = QApplication(["digitpad", *(["-platform", *sys.argv[1:]] if sys.ar
 if not QFontDatabase.families():  # the offscreen platform finds none on Windows
     QFontDatabase.addApplicationFont(f"{matplotlib.get_data_path()}/fonts/ttf/DejaVuSans.ttf")
 QTimer.singleShot(0, lambda: advance(use()))
+sys.excepthook = fail
+sys.stdin = sys.stdout = sys.stderr = None  # as from the Start menu, which gives no console
 main(["open", "seven.png"])
