@@ -48,7 +48,7 @@ class AnswerView(QWidget):
         super().__init__()
         self.text = self.headline = self.remark = ""
         self._verdict: Verdict | None = None
-        self.setMinimumWidth(196)
+        self.setMinimumWidth(180)
         self.setAccessibleName("Answer")
 
     def show_answer(
