@@ -68,7 +68,8 @@ jobs:
         run: |
           sudo apt-get update
           sudo apt-get install --yes --no-install-recommends \
-            wine wine64 nsis debootstrap debian-archive-keyring xvfb libegl1 libgl1 libxkbcommon0
+            binutils wine wine64 nsis debootstrap debian-archive-keyring xvfb \
+            libegl1 libgl1 libxkbcommon0
       - run: scripts/package ${{ matrix.system }}
       - uses: actions/upload-artifact@v5
         with:
