@@ -2,6 +2,7 @@ import csv
 import os
 import sys
 import threading
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -193,7 +194,12 @@ def test_the_first_page_shows_while_the_rest_wait_and_cancel_keeps_it(window, pd
 
 
 def test_a_folder_sorts_filters_and_opens_on_the_pad(window, folder):
-    assert column(folder, FILE) == ["broken.png", "more/n.png", "scan2.png", "scan10.png"]
+    assert column(folder, FILE) == [
+        "broken.png",
+        str(Path("more/n.png")),
+        "scan2.png",
+        "scan10.png",
+    ]
     assert column(folder, FIRST_CELL) == ["", "2027", "7", "3"]
     assert (column(folder, VERDICT)[0], "empty" in folder.page.notice) == ("error", True)
     keys(window, "Down", "Down")
