@@ -29,7 +29,10 @@ def session(qapp, monkeypatch):
     """These tests are about ink, so the engine is never loaded."""
     monkeypatch.setattr(Session, "_request_answer", lambda *_, **__: None)
     theme.apply("light")
-    return Session()
+    session = Session()
+    yield session
+    session.deleteLater()  # left to the interpreter's exit, it crashes on Windows
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
 @pytest.fixture
