@@ -44,7 +44,7 @@ def train_embedding(work: Path, length: float) -> None:
     corpus = Corpus.load(work)
     learner, steps = EmbeddingLearner(symbols.count(corpus)), EMBEDDING_STEPS * length
     make = partial(bitmaps, corpus, found_by(FOLDER / "finder.onnx"))
-    stream = Stream(make, SEED + 1, _WORKERS, reuse=4, memory=2**28)
+    stream = Stream(make, SEED + 1, _WORKERS, reuse=3, memory=2**28)
     train(learner, stream, lambda step: step / steps, work / "embedding.pt")
     everything = Corpus.load(work, slice(None))
     write_assets(FOLDER, learner.network, everything, np.random.default_rng([SEED, 1]))

@@ -29,8 +29,8 @@ from recipe.samples import NOTHING, Samples
 Models = dict[str, list[float]]
 """Coefficients, by the question that they answer."""
 
-STRANGE_SHARE = 0.05
-"""How much of what people draw is taken to be no digit."""
+STRANGE_SHARE, UNTAUGHT_SHARE = 0.025, 0.05
+"""How much of what people draw is taken to be no digit, and none of their own symbols."""
 
 _FOR_SLOW_METRICS = 2500
 _EPISODES = 180
@@ -85,7 +85,9 @@ def fit_few_shot(corpus: Corpus, rng: Generator) -> Models:
         columns.append(few_shot_evidence(distances, labels[rows] == chosen_labels[:, None]))
         right.append(chosen_labels == truth)
         strange.append(truth >= taught)
-    return _models(np.vstack(columns), np.concatenate(right), np.concatenate(strange))
+    return _models(
+        np.vstack(columns), np.concatenate(right), np.concatenate(strange), UNTAUGHT_SHARE
+    )
 
 
 def _calibrated_settings() -> Iterator[Settings]:
@@ -109,8 +111,8 @@ def fit(index: FeatureIndex, queries: Samples) -> Models:
     return _models(np.vstack(columns), np.concatenate(right), np.tile(strange, len(columns)))
 
 
-def _models(columns: Array, right: Array, strange: Array) -> Models:
-    weights = np.where(strange, STRANGE_SHARE / strange.mean(), 1 / (1 - strange.mean()))
+def _models(columns: Array, right: Array, strange: Array, share: float = STRANGE_SHARE) -> Models:
+    weights = np.where(strange, share / strange.mean(), 1 / (1 - strange.mean()))
     return {
         "right": logistic(columns[~strange], right[~strange]),
         "strange": logistic(columns, strange, weights),

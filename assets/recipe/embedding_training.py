@@ -12,22 +12,23 @@ from recipe import samples
 from recipe.corpus import Corpus
 from recipe.networks import Embedder
 from recipe.samples import NOTHING
+from recipe.symbols import NAMED
 
 LOGIT_SCALE = 16.0
 DIGIT_LOGIT_SCALE = 9.0
 CENTRE_LOSS_WEIGHT = 0.7  # draws a class round its proxy, so that a stranger stands out by distance
 
 MIX = (
-    (samples.plain, 8),
-    (samples.warped, 12),
-    (samples.retraced, 2),
-    (samples.strokes, 20),
-    (samples.printed, 4),
-    (samples.symbol, 14),
-    (samples.nothing, 2),
+    (samples.plain, 6),
+    (samples.warped, 17),
+    (samples.retraced, 4),
+    (samples.strokes, 24),
+    (samples.printed, 5),
+    (samples.symbol, 22),
+    (samples.nothing, 3),
 )
 """Fresh samples for each step. `FOUND` more are the finder's own output."""
-FOUND = 10
+FOUND = 15
 
 
 def bitmaps(corpus: Corpus, found: samples.Source, step: int, rng: Generator) -> Array:
@@ -53,9 +54,9 @@ class EmbeddingLearner(nn.Module):  # type: ignore[misc]
             pixels = augment(pixels)
         outputs = self.network(pixels).float().tensor_split([SHAPE_WIDTH], dim=1)
         shapes, digits = map(functional.normalize, outputs)
-        return {"shapes": self._loss(shapes, classes), "digits": _digit_loss(digits, classes)}
+        return {**self._losses(shapes, classes), "specialist": _digit_loss(digits, classes)}
 
-    def _loss(self, vectors: Tensor, classes: Tensor) -> Tensor:
+    def _losses(self, vectors: Tensor, classes: Tensor) -> dict[str, Tensor]:
         with torch.autocast(vectors.device.type, enabled=False):
             to_symbols = vectors[:, NOTHING:] @ functional.normalize(self.proxies).T
             cosines = torch.cat([vectors[:, :NOTHING], to_symbols], dim=1)
@@ -71,10 +72,12 @@ class EmbeddingLearner(nn.Module):  # type: ignore[misc]
             classes.clamp(max=NOTHING),
             ignore_index=NOTHING,
         )
-        weights = torch.where(classes > NOTHING, 0.6, 1.0)
-        return (
-            weights * torch.where(classes == NOTHING, unnamed, named[:, 0])
-        ).mean() + among_digits
+        # Some rare symbols are the very image of a digit. Those yield to it.
+        unlike_digits = 1.1 - chances[:, :NOTHING].detach().exp().sum(dim=1)
+        weights = torch.where(classes > NOTHING, 0.5, 1.0)
+        weights = torch.where(classes > NOTHING + len(NAMED), 0.35 * unlike_digits, weights)
+        shapes = weights * torch.where(classes == NOTHING, unnamed, named[:, 0])
+        return {"shapes": shapes.mean(), "digits": 1.5 * among_digits}
 
 
 def _digit_loss(vectors: Tensor, classes: Tensor) -> Tensor:

@@ -14,28 +14,31 @@ from recipe.calibration import Models, logistic
 from recipe.corpus import Corpus
 from recipe.found import Match, legible_scenes, matches
 
-_PICTURES = 3500
+_PICTURES = 5000
 _OTHER_WEIGHT = 0.2  # people bring far fewer letters and signs than the generator makes
+_SPECK_WEIGHT = 0.4  # and their paper is cleaner
 _ERROR_WEIGHT = 0.45  # a prior shift: generated pictures are harder than real ones that look alike
 
 
 def candidates(corpus: Corpus, rng: Generator) -> list[Match]:
     scenes = islice(legible_scenes(corpus, rng), _PICTURES)
     found = [match for scene in scenes for match in matches(scene, maps.SHIPPED)]
-    return [match for match in found if without_ghosts([match[0]])]
+    return [match for match in found if without_ghosts([match.segment])]
 
 
 def fit_presence(found: list[Match]) -> Models:
-    columns = presence_evidence([segment for segment, _, _ in found])
-    return {"present": logistic(columns, np.array([mark is not None for _, mark, _ in found]))}
+    segments, present = [each.segment for each in found], np.array([bool(m.mark) for m in found])
+    is_speck = ~present & [each.kind not in LETTERLIKE for each in segments]
+    weights = np.where(is_speck, _SPECK_WEIGHT, 1)
+    return {"present": logistic(presence_evidence(segments), present, weights)}
 
 
 def fit_digits(found: list[Match], recognizer: Recognizer) -> Models:
     """The chance that a mark's winning digit is right. It rests on `fit_presence`'s result."""
-    segments = with_presence([segment for segment, _, _ in found])
+    segments = with_presence([each.segment for each in found])
     pairs = [
-        (segment, mark)
-        for segment, (_, mark, _) in zip(segments, found, strict=True)
+        (segment, None if match.hides else match.mark)
+        for segment, match in zip(segments, found, strict=True)
         if segment.is_taken and segment.kind in LETTERLIKE
     ]
     read, marks = [segment for segment, _ in pairs], [mark for _, mark in pairs]

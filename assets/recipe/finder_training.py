@@ -37,6 +37,20 @@ def _binary(logits: Tensor, truth: Tensor) -> Tensor:
     return functional.binary_cross_entropy_with_logits(logits, truth, reduction="none")
 
 
+def _turned(planes: Tensor, inside: Tensor, turns: list[int]) -> Tensor:
+    """The first few pictures, each turned anticlockwise by so many quarters.
+
+    The padding stays below and to the right, or it would give the turn away.
+    """
+    step = planes.shape[-1] // inside.shape[-1]
+    sides = step * torch.stack([inside[:, :, 0].sum(dim=1), inside[:, 0].sum(dim=1)], dim=1).int()
+    result = torch.zeros_like(planes[: len(turns)])
+    for n, (turn, (height, width)) in enumerate(zip(turns, sides.tolist(), strict=False)):
+        picture = planes[n, ..., :height, :width].rot90(turn, (-2, -1))
+        result[n, ..., : picture.shape[-2], : picture.shape[-1]] = picture
+    return result
+
+
 class FinderLearner(nn.Module):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
@@ -49,7 +63,13 @@ class FinderLearner(nn.Module):  # type: ignore[misc]
     def forward(self, batch: Tensor) -> dict[str, Tensor]:
         truth = batch.float()
         inside = truth[:, scenes.INSIDE]
-        fine, coarse = (each.float() for each in self.network(self._pixels(truth)))
+        pixels = self._pixels(truth)
+        # Turned copies of a few pictures teach which way is up. A wide one only turns by half.
+        copies = len(batch) // 4
+        turns = [n % 3 + 1 if inside.shape[1] == inside.shape[2] else 2 for n in range(copies)]
+        both = torch.cat([pixels, _turned(pixels, inside, turns)])
+        outputs = self.network(both.contiguous(memory_format=torch.channels_last))
+        (fine, _), (coarse, turned) = (each.float().split([len(batch), copies]) for each in outputs)
         counts = inside * (1 - truth[:, scenes.IGNORED])
         owned = counts * (batch[:, scenes.KIND] != NONE)
         weights = owned * self.area_weights[batch[:, scenes.KIND].clamp(max=7).long()]
@@ -67,7 +87,12 @@ class FinderLearner(nn.Module):  # type: ignore[misc]
         size = (some[:, scenes.SIZE] - 128) * scenes.SIZE_STEP
         areas = _binary(coarse[:, maps.WRITING], (area == 1).float())
         areas = areas + _binary(coarse[:, maps.PRINT], (area == 2).float())
+        logits = torch.cat([coarse[:copies], turned])[:, maps.TURN]
+        labels = torch.tensor([0] * copies + turns, device=batch.device)[:, None, None]
+        askew = _cross_entropy(logits, labels.expand(-1, *logits.shape[2:]))
+        marked = _turned((truth[:, scenes.DIGIT] != NONE) * counts, inside, turns)[:, ::2, ::2]
         return {
+            "turn": 1.2 * _mean(askew, torch.cat([digits[:copies], marked])),
             "ink": 8 * _mean(ink, counts),
             "centre": 40 * _mean(centre, counts + (weights - owned) / 2),
             "offset": 3 * _mean(astray.mean(dim=1), weights),
@@ -87,4 +112,4 @@ class FinderLearner(nn.Module):  # type: ignore[misc]
             torch.randn_like(inside) * pixels.std(dim=(2, 3), keepdim=True) * 0.3 * chance[0] ** 3
         )
         pixels = (pixels + noise * inside) * (0.85 + 0.3 * chance[1])
-        return torch.cat([pixels, inside], dim=1).contiguous(memory_format=torch.channels_last)
+        return torch.cat([pixels, inside], dim=1)

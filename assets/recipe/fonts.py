@@ -95,7 +95,7 @@ def load_atlas(work: Path) -> Atlas:
                 for font in fonts
             ],
             advances=[[font.getlength(each) for each in CHARACTERS] for font in fonts],
-            scripts=[glyph for script in SCRIPTS.split() for glyph in _script(script)][::4],
+            scripts=[glyph for script in SCRIPTS.split() for glyph in _script(script)][::2],
         )
     with np.load(path) as arrays:
         return Atlas(**arrays)

@@ -12,8 +12,8 @@ from torch.nn import functional
 from digitpad.features.embedding import SHAPE_WIDTH, SPECIALIST_WIDTH
 from digitpad.finder import maps
 
-_EMBEDDER_LAYERS = ((24, 5, 2), (32, 3, 1), (64, 3, 2), (64, 3, 1), (96, 3, 2), (96, 3, 1))
-"""Each convolution's channels, size and stride."""
+_SPECIALIST_LAYERS = ((1, 24, 5, 2), (24, 32), (32, 64, 3, 2), (64, 64), (64, 96, 3, 2), (96, 96))
+"""Each convolution's inputs and outputs, and its size and stride unless they are 3 and 1."""
 
 
 def _convolution(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequential:
@@ -74,22 +74,21 @@ class Finder(nn.Module):  # type: ignore[misc]
 
 
 class Embedder(nn.Module):  # type: ignore[misc]
-    """Two plain convolutional networks on bitmaps of shape (n, 1, 32, 32), outputs side by side."""
+    """Two networks on bitmaps of shape (n, 1, 32, 32), with their outputs side by side.
+
+    The one for all shapes is residual, and the digit specialist is plain.
+    """
 
     def __init__(self) -> None:
         super().__init__()
-        self.shapes, self.digits = _tower(SHAPE_WIDTH), _tower(SPECIALIST_WIDTH)
+        stem = _convolution(1, 32, 5, 2), _convolution(32, 32)
+        stages = _stage(32, 80, 1), _stage(80, 128, 1)
+        self.shapes = nn.Sequential(*stem, *stages, nn.Flatten(), nn.Linear(128 * 16, SHAPE_WIDTH))
+        layers = (_convolution(*each) for each in _SPECIALIST_LAYERS)
+        self.digits = nn.Sequential(*layers, nn.Flatten(), nn.Linear(96 * 16, SPECIALIST_WIDTH))
 
     def forward(self, pixels: Tensor) -> Tensor:
         return torch.cat([self.shapes(pixels), self.digits(pixels)], dim=1)
-
-
-def _tower(outputs: int) -> nn.Sequential:
-    layers, inputs = [], 1
-    for channels, size, stride in _EMBEDDER_LAYERS:
-        layers.append(_convolution(inputs, channels, size, stride))
-        inputs = channels
-    return nn.Sequential(*layers, nn.Flatten(), nn.Linear(inputs * 16, outputs))
 
 
 def export(network: nn.Module, path: Path) -> None:

@@ -14,7 +14,7 @@ from recipe.hand import distort, write
 
 LIKE_DIGITS = "bglIoOqsSzZ"
 """People cannot tell these letters from digits either, so they have no class."""
-INVENTED = 700
+INVENTED = 900
 
 _ONE_SHAPE = "cpuvwx"  # small letters that look like their capitals
 

@@ -20,7 +20,7 @@ def test_every_experiment_is_a_command_for_people_and_programs(digitpad, name):
     arguments = [name, "photographs.npz", *out, "--features", "HOG+histogram", "--seed", 3]
     readable, result = digitpad(*arguments), digitpad(*arguments, "--json", "--csv", "table.csv")
     assert readable.status == result.status == 0
-    assert "features hog,histogram" in readable.out
+    assert "HOG and Colour histogram as features" in readable.out
     assert "labelled blue (30), red (30), stripes (30)" in readable.err
     assert all(0 <= record["error_rate"] <= 1 for record in result.records)
     assert result.records[0]["settings"]["seed"] == 3

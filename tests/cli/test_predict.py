@@ -192,7 +192,7 @@ def test_files_that_are_read_ahead_keep_their_order_pages_and_errors(
 
 def test_a_picture_past_the_limit_of_marks_stops_no_other(digitpad, monkeypatch):
     monkeypatch.setattr("digitpad.finder.survey._MOST_PIXELS", 9000)
-    Image.fromarray(255 - np.hstack([files.grey("7", side=96)] * 3)).save("777.png")
+    Image.fromarray(255 - np.hstack([files.grey("7", side=96)] * 6)).save("777.png")
     run = digitpad("read", "777.png", "7.png", "--json")
     assert run.status == 1
     assert run.records[0]["error"].startswith("777.png: the picture is past the limit")

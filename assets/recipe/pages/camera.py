@@ -22,12 +22,12 @@ def photograph(
     if (darkest := writing[writing > 0.02]).size:  # a fine pen is paler than its ink
         ink = min(ink, float(np.quantile(darkest, 0.8)))
     chance = rng.random()
-    if chance < 0.07:  # drawn on a screen
+    if chance < 0.09:  # drawn on a screen
         light = 1 - layers.max(axis=0) / max(ink, 0.3)
         return _developed(1 - light if rng.random() < 0.35 else light)
     _wear(layers, size, rng)
     light = np.prod(1 - layers, axis=0)
-    if chance < 0.17:
+    if chance < 0.18:
         return _developed(_one_bit(light, ink, size, rng))
     spread = float(np.clip(size * np.exp(rng.normal(-4.0, 0.55)), 0.3, 0.05 * size + 0.3))
     is_print = not layers[Layer.HAND].any()

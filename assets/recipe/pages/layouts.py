@@ -31,7 +31,7 @@ class Layout:
         self.corner, self.shape = -np.array(room[::-1]) / 2, room
         self.size = 30.0
         if room[1] > room[0]:
-            self._pick((self._strip, 68), (self._amount, 32))
+            self._pick((self._strip, 65), (self._amount, 35))
         elif room[0] <= 64:
             self._pick(
                 (self._cell, 26),
@@ -145,7 +145,8 @@ class Layout:
 
     def _boxed(self, writer: Writer, ruler: Ruler, count: int) -> list[Item]:
         rng = self._rng
-        pitch, half = self.size * rng.uniform(0.8, 1.7), self.size * rng.uniform(0.55, 1.1)
+        room = self.size * (1 if rng.random() < 0.75 else 1.5)
+        pitch, half = room * rng.uniform(0.8, 1.7), room * rng.uniform(0.55, 1.1)
         self.sheet.items += ruler.boxes(np.arange(count + 1) * pitch, -half, half)
         filled = [n for n in range(count) if n == count - 1 or rng.random() < 0.88]
         places = [

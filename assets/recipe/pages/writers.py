@@ -112,15 +112,15 @@ class Hand:
                 gap = max(gap, 0) * 0.6 + rng.uniform(-0.02, 0.14)
             item, x = self._placed(strokes, x + gap * size + self.pen.radius, kind)
             if kind == Kind.DIGIT:
-                if last and self._nests and rng.random() < 0.7:
+                is_tent = characters[position - 1] == character == "1"  # two 1s that touch
+                if last and self._nests and not is_tent and rng.random() < 0.7:
                     item, x = self._nested(item, x, last)
                 item = self._finished(item, int(character))
                 if last and rng.random() < self._joins * (1.5 if character == "0" else 0.6):
                     items.append(self._ligature(last, item))
                 scale = max(scale * self._shrink, 0.6)
             elif kind in (Kind.POINT, Kind.COLON):
-                least = max(rng.uniform(0.02, 0.04) * size, 0.75)
-                radius = max(self.pen.radius * rng.uniform(0.9, 1.7), least)
+                radius = max(self.pen.radius * (0.9 + 0.8 * rng.random() ** 2), 0.02 * size, 0.6)
                 item = replace(item, pen=Pen(min(radius, 0.14 * size)))
             items.append(replace(item, label=label))
             last = item if kind == Kind.DIGIT else None
@@ -197,7 +197,7 @@ class Hand:
         return item
 
     def _dot(self, level: float) -> Array:
-        spread = self._rng.uniform(0.003, 0.035)
+        spread = 0.002 + 0.033 * self._rng.random() ** 2
         dot: Array = self._rng.normal((0, level), spread, (3, 2)) * self.size
         return dot
 

@@ -55,7 +55,7 @@ def group(fine: Array, coarse: Array, contrast: Array) -> list[Segment]:
 
     # What each cell says, averaged over each mark's cells by the ink in them.
     ink = sigmoid(cells[maps.INK])
-    chances = softmax(cells[maps.KIND]), softmax(context[maps.DIGIT])
+    chances = map(softmax, (cells[maps.KIND], context[maps.DIGIT], context[maps.TURN]))
     looks = ink.max(axis=0), contrast[rows, columns], sigmoid(context[maps.PRINT])
     values = np.vstack([*chances, places.T * 2 + 1, sizes, *looks])[:, members]
     weights = ink.sum(axis=0)[members]
@@ -64,7 +64,7 @@ def group(fine: Array, coarse: Array, contrast: Array) -> list[Segment]:
 
     segments = []
     for n, own in enumerate(np.split(members, starts[1:])):
-        kinds, digits = means[: len(maps.Kind), n], means[len(maps.Kind) : -7, n]
+        kinds, digits, turns = means[: len(maps.Kind), n], means[-21:-11, n], means[-11:-7, n]
         x, y, size, solidity, depth, printed, spread = means[-7:, n].tolist()
         left, top, pixels = _painted(places[own], ink[:, own])
         box = left, top, left + pixels.shape[1], top + pixels.shape[0]
@@ -77,7 +77,7 @@ def group(fine: Array, coarse: Array, contrast: Array) -> list[Segment]:
         peak, mass, rival = _peak_shape(heat, is_peak, peaks[marks[n]], size)
         area = float(areas[n]) / size**2
         evidence = Evidence(peak, mass, solidity, area, spread, rival, depth, printed, is_rule)
-        segments.append(Segment(box, (x, y), size, pixels, kinds, digits, evidence))
+        segments.append(Segment(box, (x, y), size, pixels, kinds, digits, turns, evidence))
     return segments
 
 

@@ -38,7 +38,8 @@ WRITING = 0  # logit of lying in a mark's box, even where the mark is too small 
 PRINT = 1  # logit of lying in a printed word
 SIZE = 2  # log2 of the digits' height over BEST_SIZE
 DIGIT = slice(3, 13)  # logits of the ten digits: a second opinion, which can only add doubt
-COARSE_CHANNELS = 13
+TURN = slice(13, 17)  # logits of the clockwise quarter turns that would stand a digit upright
+COARSE_CHANNELS = 17
 
 OFFSET_UNIT = 16.0
 """Pixels for an offset of 1."""

@@ -13,10 +13,11 @@ from digitpad.finder.segment import LETTERLIKE, Segment
 from digitpad.finder.views import Pyramid, View
 
 _FEWEST_MARKS = 3  # one or two alone may be anything
-_PLAINLY_UPRIGHT = 0.72
+_PLAINLY_UPRIGHT = 0.82  # the mean over many marks; a few may fall further below it by chance
+_PLAINLY_UNMIRRORED = 0.72
 _SMALL_PICTURE, _TILE = 12, 1.5  # digit heights
 _MOSAIC = 25
-_ADVANTAGE = 1.25
+_ADVANTAGE, _LEAST_GAIN = 1.25, 1.8  # a factor, and upright digits beyond it
 _DARKEST_SHOW_THROUGH = 0.25
 
 _STEEPEST = math.radians(33)
@@ -26,19 +27,20 @@ _NEIGHBOURS = 400
 def best_turn(grey: Array, segments: Sequence[Segment]) -> tuple[int, float]:
     """The clockwise quarter turns after which the digits read best, and the chance that this is so.
 
-    Digits that lie on their side or head look like no digit. If many do, a sample of the page
-    is tried all four ways.
+    Unless the network takes most marks for upright digits, a sample of the page is tried all
+    four ways.
     """
     marks = _digit_like(segments)
-    if len(marks) < _FEWEST_MARKS or legibility(marks).mean() >= _PLAINLY_UPRIGHT:
+    if len(marks) < _FEWEST_MARKS:
+        return 0, 1.0
+    if _uprightness(marks).mean() >= _PLAINLY_UPRIGHT - 0.35 / math.sqrt(len(marks)):
         return 0, 1.0
     part, size = _sample(grey, marks)
-    is_strip = len(grey) < 2.2 * np.median(
-        [each.size for each in marks]
-    )  # it can only be upside down
+    # A strip can only be upside down.
+    is_strip = len(grey) < 2.2 * np.median([each.size for each in marks])
     merits = [0 if is_strip and n % 2 else _merit(np.rot90(part, -n), size) for n in range(4)]
     best = int(np.argmax(merits))
-    if merits[best] < _ADVANTAGE * merits[0] + 1:
+    if merits[best] < _ADVANTAGE * merits[0] + _LEAST_GAIN:
         return 0, 1.0 if merits[best] < _ADVANTAGE * merits[0] else 0.5
     return best, 1.0 if merits[best] > _ADVANTAGE * sorted(merits)[-2] else 0.5
 
@@ -46,9 +48,9 @@ def best_turn(grey: Array, segments: Sequence[Segment]) -> tuple[int, float]:
 def shows_through(grey: Array, segments: Sequence[Segment]) -> bool:
     """Whether all the writing is on the other side of the sheet: pale, and better in a mirror."""
     marks = _digit_like(segments)
-    if not marks or max(each.evidence.contrast for each in marks) > _DARKEST_SHOW_THROUGH:
+    if len(marks) < 2 or max(each.evidence.contrast for each in marks) > _DARKEST_SHOW_THROUGH:
         return False
-    if legibility(marks).mean() >= _PLAINLY_UPRIGHT:
+    if legibility(marks).mean() >= _PLAINLY_UNMIRRORED:
         return False
     part, size = _sample(grey, marks)
     return _merit(part[:, ::-1], size) > _ADVANTAGE * _merit(part, size) + 0.3
@@ -61,6 +63,11 @@ def _digit_like(segments: Sequence[Segment]) -> list[Segment]:
 def legibility(marks: Sequence[Segment]) -> Array:
     """How plainly the network takes each mark for some one digit."""
     return np.array([m.kinds[Kind.DIGIT] * m.digits.max() for m in marks if m.digits is not None])
+
+
+def _uprightness(marks: Sequence[Segment]) -> Array:
+    """The chance that each mark is a plain digit, and the right way up."""
+    return legibility(marks) * [each.turns[0] for each in marks]
 
 
 def _sample(grey: Array, marks: Sequence[Segment]) -> tuple[Array, float]:
@@ -89,10 +96,10 @@ def _tile(grey: Array, mark: Segment) -> Array:
 
 
 def _merit(part: Array, size: float) -> float:
-    """About one more than the number of plain digits in it."""
+    """About one more than the number of plain, upright digits in it."""
     whole = 0, 0, part.shape[1], part.shape[0]
     view = View(*Pyramid(np.ascontiguousarray(part)).pixels(whole, BEST_SIZE / size))
-    return float((legibility(_digit_like(view.segments)) ** 2).sum()) + 1
+    return float(_uprightness(_digit_like(view.segments)).sum()) + 1
 
 
 def with_tilt(segments: Sequence[Segment], angle: float | None = None) -> list[Segment]:

@@ -42,4 +42,4 @@ def _is_dot(piece: Array, inked: Array, height: int) -> bool:
     outlines, _ = cv2.findContours(inked, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
     pen = 2 * np.count_nonzero(inked) / sum(cv2.arcLength(each, True) + 4 for each in outlines)
     is_small = cv2.boundingRect(piece)[2] < 0.4 * height
-    return is_small and np.count_nonzero(piece) > 0.5 * pen**2 and not piece[[0, -1]].any()
+    return is_small and bool(np.count_nonzero(piece) > 0.5 * pen**2) and not piece[[0, -1]].any()

@@ -13,29 +13,26 @@ from digitpad.finder.segment import Evidence, Segment
 FAINTEST_INK = 0.025
 """The least contrast of any writing. The paper's own texture has as much."""
 
+_FLOORS = (0.02, 0.01, 0.001, 0.0, 0.0)  # keep the logarithms finite
 _RULE = 0.2  # too unlikely to be read, but likely enough for a flag
 _SHOW_THROUGH = 0.16  # of the contrast of the page's boldest writing
 
 
-def presence_evidence(segments: Sequence[Segment]) -> Array:
-    """A row for each segment. Signs are small, so their area has a column of its own."""
+def clarity(segments: Sequence[Segment]) -> Array:
+    """A row for each segment: a constant, its peak's shape, and its ink's."""
     seen = Evidence(*np.array([each.evidence for each in segments]).T)
-    kinds = np.array([each.kinds for each in segments])
-    letterlike = kinds[:, Kind.DIGIT] + kinds[:, Kind.OTHER]
-    sign = kinds[:, Kind.POINT : Kind.OTHER].sum(axis=1)
-    columns = [
-        np.ones(len(segments)),
-        log_odds(np.asarray(seen.peak)),
-        np.log(np.minimum(seen.mass, 1) + 0.02),
-        seen.solidity,
-        np.minimum(seen.spread, 0.4),
-        log_odds(kinds[:, Kind.FRAGMENT], 0.02),
-        sign,
-        letterlike * np.log(np.minimum(seen.area, 0.1) / 0.1),
-        sign * np.log(np.minimum(seen.area, 0.02) / 0.02),
-        log_odds(np.asarray(seen.printed), 0.02),
-    ]
-    return np.column_stack([np.asarray(column) for column in columns])
+    boxes = np.array([np.divide(each.box, each.size) for each in segments])
+    amounts = np.column_stack([seen.mass, seen.rival, seen.area, boxes[:, 2:] - boxes[:, :2]])
+    columns = [log_odds(np.asarray(seen.peak)), seen.solidity, np.minimum(seen.spread, 0.4)]
+    return np.column_stack([np.ones(len(boxes)), *columns, np.log(amounts + _FLOORS)])
+
+
+def presence_evidence(segments: Sequence[Segment]) -> Array:
+    """A row for each segment. Signs are small, so they have a copy of the columns to themselves."""
+    clear, kinds = clarity(segments), np.array([each.kinds for each in segments])
+    sign = kinds[:, Kind.POINT : Kind.OTHER].sum(axis=1, keepdims=True)
+    printed = log_odds(np.array([each.evidence.printed for each in segments]), 0.01)
+    return np.column_stack([clear, sign * clear, log_odds(kinds), printed])
 
 
 def with_presence(segments: Sequence[Segment]) -> list[Segment]:

@@ -45,7 +45,7 @@ class Look:
 
 
 def second_looks(picture: Pyramid, segments: Sequence[Segment]) -> tuple[Look, ...]:
-    """Two looks at each of the most doubtful places."""
+    """Two looks at each of the most doubtful places, the one least like the first view first."""
     marks = [each for each in segments if each.presence >= 0.2]
     doubtful = sorted((each for each in marks if _plainness(each) < _PLAIN_FROM), key=_plainness)
     boxes, looks = np.array([each.box for each in marks]), list[Look]()
@@ -63,7 +63,8 @@ def second_looks(picture: Pyramid, segments: Sequence[Segment]) -> tuple[Look, .
             min(bottom + margin, picture.height),
         )
         if right - left < _LONGEST * mark.size:
-            scales = (zoom * BEST_SIZE / mark.size for zoom in _ZOOMS)
+            was_small = mark.size * len(mark.ink) / (mark.box[3] - mark.box[1]) < 0.92 * BEST_SIZE
+            scales = (zoom * BEST_SIZE / mark.size for zoom in sorted(_ZOOMS, reverse=was_small))
             looks += (Look(*picture.pixels(box, scale), mark.tilt) for scale in scales)
     return tuple(looks)
 

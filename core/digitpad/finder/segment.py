@@ -16,7 +16,7 @@ LETTERLIKE = (Kind.DIGIT, Kind.OTHER)
 """The kinds of mark that the neighbours read."""
 
 
-_SLASH_PRIOR = 0.4  # real pages have fewer slashes than the generated ones
+_SLASH_PRIORS = 0.4, 5.0  # real pages have few slashes, but those overtop their digits
 _DARK, _FAINTEST_POINT = 0.25, 0.04
 _MILD_TILT = 0.08  # radians
 
@@ -58,6 +58,8 @@ class Segment:
     """The chance of each `Kind`."""
     digits: Array | None = field(default=None, repr=False)
     """The network's own chance for each digit."""
+    turns: Array = field(default_factory=lambda: np.full(4, 0.25), repr=False)
+    """The chance that it stands upright after 0, 1, 2 or 3 clockwise quarter turns."""
     evidence: Evidence = field(default_factory=Evidence)
     tilt: float = 0.0
     """Radians by which its line falls to the right."""
@@ -68,7 +70,7 @@ class Segment:
     def kind(self) -> Kind:
         """Digits and other handwriting count together, since both go to the neighbours."""
         chances = self.kinds[: Kind.FRAGMENT].copy()
-        chances[Kind.SLASH] *= _SLASH_PRIOR
+        chances[Kind.SLASH] *= _SLASH_PRIORS[int(self.height > 1.28)]
         chances[Kind.DIGIT if chances[Kind.DIGIT] > chances[Kind.OTHER] else Kind.OTHER] = (
             self.letterlike
         )
@@ -78,8 +80,13 @@ class Segment:
     def is_taken(self) -> bool:
         """Whether it is read. A dark point is, on less evidence: small ones are easily missed."""
         is_point = self.kind in (Kind.POINT, Kind.COMMA) and self.evidence.contrast > _DARK
-        is_dot = is_point and self.box[3] - self.box[1] < 0.2 * self.size
+        is_dot = is_point and self.height < 0.2
         return self.presence >= (_FAINTEST_POINT if is_dot else 0.5)
+
+    @property
+    def height(self) -> float:
+        """In digit heights."""
+        return float(self.box[3] - self.box[1]) / self.size
 
     @property
     def letterlike(self) -> float:

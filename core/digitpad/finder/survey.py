@@ -13,7 +13,7 @@ import numpy as np
 
 from digitpad.arrays import Array
 from digitpad.errors import InputError
-from digitpad.finder.maps import BEST_SIZE
+from digitpad.finder.maps import BEST_SIZE, Kind
 from digitpad.finder.presence import without_ghosts
 from digitpad.finder.segment import LETTERLIKE, Segment
 from digitpad.finder.views import Pyramid, View
@@ -25,6 +25,7 @@ SMALLEST_DIGIT = 6.0
 """In the picture's own pixels."""
 
 _FIRST_SIDE = 56  # the first view's height; a digit that fills it can still be measured
+_STRIP_SIDE = 48  # the same for a small, wide picture, which is mostly a number cropped closely
 _NOTICED = 0.42  # at this scale 12-pixel digits are 5 high, which is enough to be noticed
 _SURVEY_PIXELS = 450_000
 _LONGEST = 8000  # pixels, so that a sliver of a picture takes few tiles
@@ -93,9 +94,27 @@ class Survey:
             superseded = ~_is_good(seen, slack=1.2) & self._served(boxes, sizes)
             keep = _is_good(seen, slack=1.6) & self._inside(view, boxes, sizes)
             for row in np.flatnonzero(keep):
-                candidates.append(_disputed(found[row]) if superseded[row] else found[row])
+                is_doubted = superseded[row] or self._is_cut_leader(found[row])
+                candidates.append(_disputed(found[row]) if is_doubted else found[row])
                 merits.append((id(view), abs(math.log(seen[row] / BEST_SIZE))))
         return without_ghosts(_suppress_duplicates(candidates, merits))
+
+    def cut_strokes(self) -> list[Segment]:
+        """Doubts about a small picture that seems blank: a 1 that runs off its edge is like a wall.
+
+        With paper added all round, it stands free.
+        """
+        if self._pixels > _SMALL_PICTURE or not self.may_hold_tables:
+            return []
+        pixels, _ = self.picture.pixels(self._whole, scale := self._views[0].scale)
+        (height, width), margin = pixels.shape, 8
+        padded = np.pad(pixels, margin, constant_values=np.median(pixels))
+        box = np.array([-margin, -margin, width + margin, height + margin]) / scale
+        return [
+            _disputed(each)
+            for each in without_ghosts(View(padded, tuple(box.tolist())).segments)
+            if abs(each.centre[0] * scale / width - 0.5) < 0.25 and each.kind == Kind.DIGIT
+        ]
 
     def _look(self, box: Box, scale: float) -> None:
         cost = (box[2] - box[0]) * (box[3] - box[1]) * scale**2
@@ -117,6 +136,11 @@ class Survey:
             shown[good] |= within.all(axis=2)
         return np.asarray(shown.all(axis=1))
 
+    def _is_cut_leader(self, mark: Segment) -> bool:
+        """A dash at the edge is a minus in a tight crop, and on a page the end of a line."""
+        is_page = self.picture.height > 4 * mark.size
+        return mark.kind == Kind.MINUS and is_page and mark.box[0] < 0.03 * mark.size
+
     def _inside(self, view: View, boxes: Array, sizes: Array) -> Array:
         """Which marks stand clear of those edges of the view that are not the picture's."""
         is_cut = np.abs(np.subtract(view.box, self._whole)) > 1
@@ -135,6 +159,8 @@ def _disputed(segment: Segment) -> Segment:
 def _survey_scales(height: int, width: int) -> list[float]:
     side = min(height, 1.5 * width)
     first = 1.0 if 0.75 * _FIRST_SIDE <= side <= 64 else min(_FIRST_SIDE / side, 5.0)
+    if 1.5 * height < width and height <= 2 * _STRIP_SIDE:
+        first = min(first, _STRIP_SIDE / height)
     first = min(
         first, math.sqrt(4 * _SURVEY_PIXELS / (height * width)), _LONGEST / max(height, width)
     )
@@ -222,7 +248,13 @@ def _suppress_duplicates(
     for best in np.argsort(-scores).tolist():
         if not alive[best]:
             continue
-        near = by_top[slice(*np.searchsorted(tops, (boxes[best, 1] - tallest, boxes[best, 3])))]
+        near = by_top[
+            slice(
+                *np.searchsorted(
+                    tops, (boxes[best, 1] - tallest, boxes[best, 3] + 0.2 * sizes[best])
+                )
+            )
+        ]
         near = near[(views[near] != views[best]) & (scores[near] <= scores[best])]
         low, high = (
             np.maximum(boxes[near, :2], boxes[best, :2]),
@@ -237,6 +269,9 @@ def _suppress_duplicates(
             shared > 0.3 * np.maximum(areas[near], areas[best]),
             shared > 0.6 * np.minimum(areas[near], areas[best]),
         )
+        if not letterlike[best]:  # two views' boxes of one point may be too small to overlap
+            away = np.linalg.norm(centres[near] - centres[best], axis=1)
+            same |= ~letterlike[near] & (away < 0.2 * sizes[best])
         beside = np.abs(centres[near, 0] - centres[best, 0]) > 0.2 * sizes[best]
         alive[near[same]] = False
         disputed[near[same & alike & beside & letterlike[near] & letterlike[best]]] = True

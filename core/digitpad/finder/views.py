@@ -16,6 +16,7 @@ from digitpad.ink.strokes import Box
 
 _WRITTEN = -1.1  # a logit: 25%
 _SHORTEST_WALL = 5  # cells of the fine map
+_SMALL_VIEW = 64 * 64  # pixels, in which even a faint candidate is cheap to look for
 _PALE_VIEW = 60  # grey levels
 
 
@@ -80,7 +81,8 @@ class View:
         fine, coarse, contrast = maps.predict_maps(pixels)
         self.areas = self._areas(coarse, contrast)
         self.has_walls = np.count_nonzero(fine[maps.RULE] > 0, axis=0).max() >= _SHORTEST_WALL
-        self._found = group(fine, coarse, contrast) if (self.areas.sizes * scale > 12).any() else []
+        is_worth_it = pixels.size <= _SMALL_VIEW or (self.areas.sizes * scale > 12).any()
+        self._found = group(fine, coarse, contrast) if is_worth_it else []
 
     @cached_property
     def segments(self) -> list[Segment]:

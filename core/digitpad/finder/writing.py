@@ -176,6 +176,8 @@ def _on_paper(grey: Array, scale: float, turn: int | None, with_grids: bool) -> 
     segments = (survey := Survey(grey := _turned(grey, quarters))).segments()
     if scale == 1 and (ink := parted_symbol(grey, segments)) is not None:
         return replace(_in_ink(ink), turned=90 * quarters)
+    if not segments and with_grids:
+        segments = survey.cut_strokes()
     if shows_through(grey, segments):
         segments = []
     if turn is None:

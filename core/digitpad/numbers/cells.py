@@ -60,6 +60,8 @@ def sort_into_cells(grid: Grid, segments: Sequence[Segment]) -> Cells:
         own, above, below, left, right = ((row, column) for row, column in places)
         if above != below and segment.kind == Kind.MINUS:
             continue
+        if grid.shape[0] == 1 and _is_tooth(grid, segment):
+            continue
         if left != right and segment.kind not in _LOW and _is_thin(segment):
             inside[own].append(replace(segment, presence=_SCRAP * segment.presence))
             continue
@@ -83,6 +85,15 @@ def _in_second_half(grid: Grid, place: Place, found: list[Segment]) -> bool:
         return False
     halves = grid.unmerged.cell_of([each.centre for each in found if each.is_taken])
     return bool(len(halves) and (halves != place).any(axis=1).all())
+
+
+def _is_tooth(grid: Grid, segment: Segment) -> bool:
+    """Whether it is a short, doubtful mark that stands where a comb's tooth does."""
+    feet, (left, _, right, bottom) = grid.corners[-1], segment.box
+    reach = _ON_RULE * segment.size
+    is_there = (feet[:, 0] > left - reach) & (feet[:, 0] < right + reach)
+    stands = bool((is_there & (feet[:, 1] < bottom + 2 * reach)).any())
+    return stands and segment.height < 0.6 and segment.presence < 0.95
 
 
 def _is_thin(segment: Segment) -> bool:

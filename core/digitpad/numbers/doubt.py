@@ -8,12 +8,14 @@ import numpy as np
 from digitpad.arrays import Array
 from digitpad.calibration import chance, log_odds
 from digitpad.finder.maps import Kind
+from digitpad.finder.presence import clarity
 from digitpad.finder.segment import Segment
-from digitpad.numbers.reading import UNKNOWN
-from digitpad.prediction import Prediction
+from digitpad.numbers.reading import UNKNOWN, Number
+from digitpad.prediction import Prediction, Verdict
 
 SURE_FROM = 0.97
-"""The confidence from which a number goes unflagged."""
+"""The confidence from which a short number goes unflagged."""
+_SURE_OF_LONG, _SURE_OF_EACH = 0.9, 0.95
 
 SIGNS = {Kind.POINT: ".", Kind.COMMA: ",", Kind.MINUS: "-", Kind.SLASH: "/", Kind.COLON: ":"}
 
@@ -38,17 +40,24 @@ def digit_evidence(segments: Sequence[Segment], predictions: Sequence[Prediction
         if segment.digits is not None and prediction.digit and is_built_in(prediction):
             is_digit, agreement = segment.kinds[Kind.DIGIT], segment.digits[int(prediction.digit)]
         vote = min(prediction.confidence / max(1 - prediction.strangeness, 1e-6), 1.0)
-        chances = vote, 1 - prediction.strangeness, agreement, is_digit, segment.presence
-        rows.append((*chances, segment.evidence.rival))
-    values = np.array(rows).reshape(-1, 6)
-    return np.column_stack([np.ones(len(values)), log_odds(values[:, :5]), values[:, 5:]])
+        rows.append((vote, 1 - prediction.strangeness, agreement, is_digit, segment.presence))
+    return np.column_stack([clarity(segments), log_odds(np.array(rows), 3e-4)])
 
 
 def digit_confidences(
     segments: Sequence[Segment], predictions: Sequence[Prediction]
 ) -> list[float]:
+    if not segments:
+        return []
     chances: list[float] = chance(digit_evidence(segments, predictions), "finder", "right").tolist()
     return chances
+
+
+def is_sure(number: Number) -> bool:
+    """Small doubts add up along a number, so less is asked of a long one with no weak mark."""
+    needed = np.interp(len(number.marks), (3, 6), (SURE_FROM, _SURE_OF_LONG))
+    weakest = min(mark.confidence for mark in number.marks)
+    return bool(number.confidence >= needed and weakest >= _SURE_OF_EACH)
 
 
 def sign_confidence(segment: Segment) -> float:
@@ -65,7 +74,8 @@ def text_of(prediction: Prediction, segment: Segment) -> str:
         prediction.strangeness * segment.kinds[Kind.OTHER],
         (1 - prediction.strangeness) * segment.kinds[Kind.DIGIT],
     )
-    is_strange = prediction.strangeness >= 0.1 and odds[0] >= odds[1]
+    is_strange = prediction.verdict is Verdict.NOT_A_DIGIT and odds[0] >= odds[1]
+    is_strange |= segment.kinds[Kind.OTHER] > 0.65 and segment.height < 0.75  # such as a closing =
     if not is_built_in(prediction):
         is_strange = prediction.strangeness >= 0.5
     return UNKNOWN if is_strange or prediction.digit is None else prediction.digit

@@ -68,6 +68,8 @@ def to_number(
             vote = votes[segment]
             text, prediction = vote.text, vote.prediction
             confidence = 0.0 if text == UNKNOWN else vote.confidence
+            if n - 1 in digits and n + 1 in digits:
+                confidence *= 1 - 0.5 * segment.kinds[Kind.SLASH].item()
         else:  # what follows the last digit has no value, so it matters only if it is a digit too
             text = SIGNS[segment.kind]
             confidence = doubt.sign_confidence(segment) if n < last else 1 - segment.letterlike
@@ -77,9 +79,7 @@ def to_number(
             continue
         form += "0" if prediction else text
         box = whole_box(segment.box, size)
-        marks.append(
-            Mark(text, box, 0, upright_ink(segment), prediction, confidence < SURE_FROM, confidence)
-        )
+        marks.append(Mark(text, box, 0, upright_ink(segment), prediction, False, confidence))
     if not marks:
         return None
     end = run[last].centre[0]
@@ -108,5 +108,8 @@ def surest(readings: Sequence[tuple[str, float]]) -> tuple[int, float]:
 def flagged(number: Number) -> Number:
     """Its weakest mark is flagged with it, so that there is a place to look."""
     weakest = min(number.marks, key=lambda mark: mark.confidence)
-    marks = tuple(replace(mark, unsure=True) if mark is weakest else mark for mark in number.marks)
+    marks = tuple(
+        replace(mark, unsure=mark is weakest or mark.confidence < SURE_FROM)
+        for mark in number.marks
+    )
     return replace(number, unsure=True, marks=marks)

@@ -5,10 +5,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 import numpy as np
 
 from digitpad.errors import InputError
+from digitpad.finder.maps import Kind
 from digitpad.finder.segment import Segment
 from digitpad.finder.writing import Writing
 from digitpad.ink.strokes import union
@@ -19,14 +21,15 @@ from digitpad.numbers.cells import (
     sort_into_cells,
     with_implied_rules,
 )
-from digitpad.numbers.doubt import SURE_FROM
+from digitpad.numbers.doubt import SURE_FROM, is_sure
 from digitpad.numbers.headings import without_headings
 from digitpad.numbers.layout import apart, find_lines, in_order, split_numbers
 from digitpad.numbers.marks import Predict, ask, flagged, surest, to_number, whole_box
-from digitpad.numbers.reading import Box, Number, Reading, Table
+from digitpad.numbers.reading import UNKNOWN, Box, Number, Reading, Table
 from digitpad.numbers.single import as_one_symbol
 from digitpad.tables import Grid, align_columns
 
+_ENOUGH = (0.85, 0.6)  # the confidences that make a second look needless, and a third
 _BESIDE = 1.4  # digit heights within which a faint candidate may belong to a number
 _SPACE_IN_CELL = 2.5  # digit heights
 _LEGIBLE = 0.5  # the confidence from which a digit is evidence of a row or a column
@@ -112,19 +115,23 @@ class _PageReader:
         number = to_number(run, self._votes, faint, writing.size)
         if number is None:
             return None
-        numbers = [
-            number,
-            *(self._looked_again(run, faint) if number.confidence < SURE_FROM else ()),
-        ]
+        numbers, looks = [number], self._looked_again(run, faint)
+        is_closed = run[-1].kinds[Kind.OTHER] > 0.65 and UNKNOWN not in number.text[:-1]
+        is_closed &= number.text.endswith(UNKNOWN)
+        for enough in () if is_closed else _ENOUGH:  # another look could only make a digit of it
+            if max(each.confidence for each in numbers) < enough:
+                numbers += islice(looks, 1)
         best, confidence = surest([(each.text.rstrip(".,-"), each.confidence) for each in numbers])
         number = replace(numbers[best], confidence=confidence * writing.upright)
         unexpected = self._expect and not self._expect.fullmatch(number.text)
-        return flagged(number) if unexpected or number.confidence < SURE_FROM else number
+        return flagged(number) if unexpected or not is_sure(number) else number
 
     def _looked_again(self, run: list[Segment], faint: Sequence[Segment]) -> Iterator[Number]:
         """What the finder's second looks make of the same place."""
         left, top, right, bottom = box = union(each.box for each in run)
-        left, _, right, _ = union([box, *(each.box for each in faint if each.presence > 0.2)])
+        left, _, right, _ = union(
+            [box, *(each.box for each in faint if each.presence * each.letterlike > 0.2)]
+        )
         for look in self._writing.second_looks:
             if look.holds(box):
                 there = [

@@ -16,8 +16,8 @@ from digitpad.recognition.settings import Settings
 from digitpad.search.vote import weights
 
 EVIDENCE = 20
-SURE_FROM = 0.98
-STRANGE_FROM = 0.1  # twice the chance that the calibration gives any image beforehand
+SURE_FROM = 0.975
+STRANGE_FROM = 0.075  # three times the chance that the calibration gives any image beforehand
 CALIBRATED_SMOOTHINGS = (0.0, 1.0, 2.5)
 FEW_SHOT = "few-shot"
 
