@@ -36,6 +36,20 @@ def test_a_page_is_turned_the_right_way_up(recognizer, quarters):
     assert reading.size == page.shape[::-1]
 
 
+@pytest.mark.parametrize("text", ["347", "1234", "2537", "34725"])
+def test_one_number_upside_down_is_turned_or_flagged(recognizer, text):
+    reading = recognizer.read(np.rot90(on_paper(text), 2))
+    assert (reading.text, reading.turned) == (text, 180) or ("5" in text and reading.unsure)
+
+
+def test_a_dash_at_the_edge_is_a_minus_in_a_crop_and_a_doubt_on_a_page(recognizer):
+    number = on_paper("-253")
+    crop = number[:, np.flatnonzero((number < 128).any(axis=0))[0] + 1 :]
+    assert recognizer.read(crop).text == "-253"
+    reading = recognizer.read(np.pad(crop, ((150, 150), (0, 100)), constant_values=225))
+    assert (reading.text, reading.unsure) == ("253", True)
+
+
 def test_a_turn_that_is_given_is_kept():
     assert find_writing(on_paper(LINES), turn=180).turned == 180
     with pytest.raises(InputError, match="not 45"):

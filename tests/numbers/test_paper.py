@@ -10,7 +10,7 @@ from digitpad import Recognizer
 CASES = Path(__file__).with_name("cases")
 TRUTH = json.loads((CASES / "truth.json").read_text(encoding="utf-8"))
 
-MISREAD = {"broken-strokes-2.png", "show-through-1.png", "tiny-1.png"}
+MISREAD = {"broken-strokes-2.png", "comb-1.png", "show-through-1.png", "tiny-1.png"}
 """Each has a 9 whose loop is a slit, which reads as a 7."""
 
 

@@ -42,7 +42,9 @@ def find_in_ink(ink: Ink) -> list[Segment]:
     crop = np.pad(ink[top : top + height, left : left + width], margin)
     candidates = Survey(255 - crop).segments()
     found = [each for each in candidates if each.is_taken]
-    if not found or (is_one_piece(crop) and sum(each.kind == Kind.DIGIT for each in found) < 2):
+    # One narrow piece of ink is two or three joined digits at most. More is a scribble.
+    is_joined = sum(each.kind == Kind.DIGIT for each in found) >= 2 and len(found) <= 3
+    if not found or (is_one_piece(crop) and not is_joined):
         segments = [_alone(crop, candidates)]
     else:
         segments = _shared_out(crop, with_tilt(found))

@@ -67,7 +67,8 @@ def legibility(marks: Sequence[Segment]) -> Array:
 
 def _uprightness(marks: Sequence[Segment]) -> Array:
     """The chance that each mark is a plain digit, and the right way up."""
-    return legibility(marks) * [each.turns[0] for each in marks]
+    chances: Array = legibility(marks) * [each.turns[0] for each in marks]
+    return chances
 
 
 def _sample(grey: Array, marks: Sequence[Segment]) -> tuple[Array, float]:

@@ -24,7 +24,9 @@ def clarity(segments: Sequence[Segment]) -> Array:
     boxes = np.array([np.divide(each.box, each.size) for each in segments])
     amounts = np.column_stack([seen.mass, seen.rival, seen.area, boxes[:, 2:] - boxes[:, :2]])
     columns = [log_odds(np.asarray(seen.peak)), seen.solidity, np.minimum(seen.spread, 0.4)]
-    return np.column_stack([np.ones(len(boxes)), *columns, np.log(amounts + _FLOORS)])
+    return np.column_stack(
+        [np.ones(len(boxes)), *map(np.asarray, columns), np.log(amounts + _FLOORS)]
+    )
 
 
 def presence_evidence(segments: Sequence[Segment]) -> Array:

@@ -14,8 +14,8 @@ from digitpad.numbers.reading import UNKNOWN, Number
 from digitpad.prediction import Prediction, Verdict
 
 SURE_FROM = 0.97
-"""The confidence from which a short number goes unflagged."""
-_SURE_OF_LONG, _SURE_OF_EACH = 0.9, 0.95
+"""The confidence from which a digit, or a short number, goes unflagged."""
+_SURE_OF_LONG = 0.9
 
 SIGNS = {Kind.POINT: ".", Kind.COMMA: ",", Kind.MINUS: "-", Kind.SLASH: "/", Kind.COLON: ":"}
 
@@ -54,10 +54,10 @@ def digit_confidences(
 
 
 def is_sure(number: Number) -> bool:
-    """Small doubts add up along a number, so less is asked of a long one with no weak mark."""
+    """Small doubts add up along a number, so less is asked of a long one with no weak digit."""
     needed = np.interp(len(number.marks), (3, 6), (SURE_FROM, _SURE_OF_LONG))
-    weakest = min(mark.confidence for mark in number.marks)
-    return bool(number.confidence >= needed and weakest >= _SURE_OF_EACH)
+    weakest = min((mark.confidence for mark in number.marks if mark.prediction), default=1.0)
+    return bool(number.confidence >= needed and weakest >= SURE_FROM)
 
 
 def sign_confidence(segment: Segment) -> float:
