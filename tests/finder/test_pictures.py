@@ -41,11 +41,21 @@ def test_a_picture_without_writing_is_blank(kind, seed):
 
 @pytest.mark.parametrize(
     ("kind", "seed"),
-    [("shadow", 515), ("shadow", 545), *(("table_in_view", seed) for seed in (518, 526, 542))],
+    [
+        ("shadow", 9),
+        ("shadow", 515),
+        ("shadow", 545),
+        *(("table_in_view", seed) for seed in (518, 526, 542)),
+    ],
 )
 def test_a_narrow_shadow_or_a_patterned_table_is_never_a_sure_digit(kind, seed):
     picture = scenes.SCENES[kind]([], np.random.default_rng(seed))
     assert Recognizer().predict(picture).verdict != "sure"
+
+
+@pytest.mark.parametrize("seed", [2, 9, 10, 22])
+def test_the_grain_of_dotted_paper_is_no_writing(seed):
+    assert not to_ink(scenes.SCENES["dotted_paper"]([], np.random.default_rng(seed))).any()
 
 
 @pytest.mark.parametrize("form", SQUARE)

@@ -46,7 +46,7 @@ class Look:
 
 def second_looks(picture: Pyramid, segments: Sequence[Segment]) -> tuple[Look, ...]:
     """Two looks at each of the most doubtful places, the one least like the first view first."""
-    marks = [each for each in segments if each.presence >= 0.2]
+    marks = [each for each in segments if each.presence >= 0.2 and not each.evidence.is_rule]
     doubtful = sorted((each for each in marks if _plainness(each) < _PLAIN_FROM), key=_plainness)
     boxes, looks = np.array([each.box for each in marks]), list[Look]()
     for mark in doubtful:

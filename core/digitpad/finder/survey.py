@@ -36,6 +36,7 @@ _SMALL_PICTURE = 40_000
 _ROUNDS = 3
 _CONTEXT = 1.2  # digit heights of paper round the writing
 _FAINTEST = 0.01
+_GRAIN = 0.5  # a digit's height in pixels times its contrast
 _DISPUTED = 0.3
 
 
@@ -82,7 +83,7 @@ class Survey:
                 break
         candidates, merits = [], []
         for view in self._views:
-            found = [each for each in view.segments if each.presence > _FAINTEST]
+            found = [each for each in view.segments if _may_be_writing(each)]
             if not found:
                 continue
             boxes, sizes = (
@@ -94,8 +95,10 @@ class Survey:
             superseded = ~_is_good(seen, slack=1.2) & self._served(boxes, sizes)
             keep = _is_good(seen, slack=1.6) & self._inside(view, boxes, sizes)
             for row in np.flatnonzero(keep):
-                is_doubted = superseded[row] or self._is_cut_leader(found[row])
-                candidates.append(_disputed(found[row]) if is_doubted else found[row])
+                mark = found[row]
+                if self._comes_from_outside(mark):
+                    mark = _disputed(replace(mark, evidence=mark.evidence._replace(is_rule=True)))
+                candidates.append(_disputed(mark) if superseded[row] else mark)
                 merits.append((id(view), abs(math.log(seen[row] / BEST_SIZE))))
         return without_ghosts(_suppress_duplicates(candidates, merits))
 
@@ -136,16 +139,28 @@ class Survey:
             shown[good] |= within.all(axis=2)
         return np.asarray(shown.all(axis=1))
 
-    def _is_cut_leader(self, mark: Segment) -> bool:
-        """A dash at the edge is a minus in a tight crop, and on a page the end of a line."""
-        is_page = self.picture.height > 4 * mark.size
-        return mark.kind == Kind.MINUS and is_page and mark.box[0] < 0.03 * mark.size
+    def _comes_from_outside(self, mark: Segment) -> bool:
+        """Whether it may be the end of a leader line, or of a shadow, that the edge has cut.
+
+        In a tight crop, a dash at the edge is a minus.
+        """
+        is_cut = np.abs(np.subtract(mark.box, self._whole)) < 0.03 * mark.size
+        if mark.kind == Kind.MINUS:
+            return bool(is_cut[0]) and self.picture.height > 4 * mark.size
+        is_soft = mark.size > 150 and mark.evidence.area > 0.2 and mark.evidence.contrast < 0.3
+        return is_soft and bool(is_cut.any())
 
     def _inside(self, view: View, boxes: Array, sizes: Array) -> Array:
         """Which marks stand clear of those edges of the view that are not the picture's."""
         is_cut = np.abs(np.subtract(view.box, self._whole)) > 1
         room = (boxes - view.box) * (1, 1, -1, -1)
         return ~np.asarray((is_cut & (room < 0.12 * sizes[:, None])).any(axis=1))
+
+
+def _may_be_writing(mark: Segment) -> bool:
+    """Enlarged, the paper's grain can look like digits that are both tiny and pale."""
+    is_grain = mark.size < SMALLEST_DIGIT or mark.size * mark.evidence.contrast < _GRAIN
+    return mark.presence > _FAINTEST and not is_grain
 
 
 def _is_good(sizes: Array, slack: float = 1.0) -> Array:
