@@ -113,3 +113,9 @@ def test_a_clean_symbol_keeps_all_its_parts(paths):
     cv2.polylines(picture, [np.array(path) for path in paths], False, 0, 3, cv2.LINE_AA)
     assert np.count_nonzero(to_ink(picture) > 127) >= 0.97 * np.count_nonzero(picture < 128)
     assert len(to_ink(picture)) == len(picture)
+
+
+def test_pale_specks_beside_a_clean_digit_are_no_points(recognizer):
+    picture = 255 - np.pad(ink_of(number_strokes("3", np.random.default_rng(0)), 60, 4), 20)
+    picture[[70, 80, 85], [8, 14, 4]] = 215
+    assert recognizer.read(picture).text == "3"

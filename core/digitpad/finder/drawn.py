@@ -10,7 +10,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from digitpad.arrays import Array, Ink
+from digitpad.arrays import INK_EDGE, Array, Ink
 from digitpad.finder.maps import Kind
 from digitpad.finder.orientation import with_tilt
 from digitpad.finder.segment import LETTERLIKE, Segment, resized_ink
@@ -116,7 +116,8 @@ def _shared_out(ink: Ink, found: list[Segment]) -> list[Segment]:
             # There is no dirt here, so a sign is surely there, and only its kind is in doubt.
             known = segment if segment.kind in LETTERLIKE else replace(segment, presence=1.0)
             segments.append(whole(own, known.placed(-x, -y)).placed(x, y))
-    for piece in np.flatnonzero(~claimed[1:])[:20] + 1:
+    solid = np.unique(pieces[ink >= INK_EDGE])  # a scan's pale specks are no marks
+    for piece in solid[~claimed[solid]][:20]:
         stray = whole(ink * (pieces == piece))
         is_dot = stray.size < 0.25 * size
         segments.append(
