@@ -30,13 +30,24 @@ def installer(bundle: Path, icons: Path, output: Path, quick: bool) -> None:
     )
 
 
+def _by_kind(path: Path) -> tuple[str, str, Path]:
+    """Folders come first, and then files by their suffix and name."""
+    if path.is_dir():
+        return "", "", path
+    return ".so" if ".so" in path.suffixes else path.suffix or ".", path.name, path
+
+
 def tarball(bundle: Path, icons: Path, output: Path, quick: bool) -> None:
     for name in ("digitpad", "install", "uninstall"):
         shutil.copy(SHIPPED / name, bundle)
     shutil.copy(icons / "digitpad.svg", bundle)
+    # Like files lie together, within xz's window: several wheels bring nearly the same libraries.
+    paths = sorted([bundle, *bundle.rglob("*")], key=_by_kind)
+    listing = bundle.with_name("files.txt")
+    listing.write_text("".join(f"{path.relative_to(bundle.parent)}\n" for path in paths), "utf-8")
     run(
-        *("tar", "--create", "--xz", "--file", output, "--sort=name", "--owner=0", "--group=0"),
-        *("--mode=go=rX", "--directory", bundle.parent, bundle.name),
+        *("tar", "--create", "--xz", "--file", output, "--owner=0", "--group=0", "--mode=go=rX"),
+        *("--directory", bundle.parent, "--no-recursion", "--files-from", listing),
         env=os.environ | {"XZ_OPT": f"--threads=0 {'-0' if quick else '--x86 --lzma2=preset=9'}"},
     )
 
