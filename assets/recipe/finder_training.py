@@ -65,7 +65,7 @@ class FinderLearner(nn.Module):  # type: ignore[misc]
         inside = truth[:, scenes.INSIDE]
         pixels = self._pixels(truth)
         # Turned copies of a few pictures teach which way is up. A wide one only turns by half.
-        copies = len(batch) // 4
+        copies = max(len(batch) // 8, 1)
         turns = [n % 3 + 1 if inside.shape[1] == inside.shape[2] else 2 for n in range(copies)]
         both = torch.cat([pixels, _turned(pixels, inside, turns)])
         outputs = self.network(both.contiguous(memory_format=torch.channels_last))

@@ -17,9 +17,12 @@ _STEPS = np.linspace(0, 1, 8, endpoint=False)[:, np.newaxis]
 _SHARES = {
     "bare": 9,
     **dict.fromkeys(["plain", "oval", "continental", "open", "barred", "crossed", "straight"], 2.5),
+    **dict.fromkeys(["long_loop", "ring_on_foot", "bar_near_foot"], 1.5),
     **dict.fromkeys(["square", "slashed", "foot_only", "three_closed", "spiral", "headless"], 0.5),
     **dict.fromkeys(["three_like", "e_like", "left_stem", "tick_like", "rho"], 0.5),
     **dict.fromkeys(["coiled", "twice_round", "root_sign", "open_p", "dagger", "gamma"], 0.5),
+    **dict.fromkeys(["looped_twice", "tall_ring", "joined_below", "bar_swung_back"], 0.6),
+    "capital_b": 0.3,
 }
 
 

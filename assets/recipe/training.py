@@ -1,4 +1,4 @@
-"""One training loop for both networks: generated data, a replay buffer and checkpoints."""
+"""One training loop for both networks: generated data, two optimisers and checkpoints."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -15,6 +15,7 @@ from torch.utils.data import DataLoader
 
 from digitpad.arrays import Array
 from recipe.muon import Muon
+from recipe.replay import Replay
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 
@@ -40,20 +41,16 @@ class Stream:
         cv2.setNumThreads(1)
         return self.make(step, np.random.default_rng([self.seed, step]))
 
-    def batches(self, first_step: int) -> Iterator[Tensor]:
-        buffers: dict[tuple[int, ...], tuple[Tensor, int]] = {}
+    def batches(self, first_step: int) -> Iterator[tuple[Replay, Tensor]]:
+        """For each step, the buffer for its shape of example, and the rows of it to learn from."""
+        replays: dict[tuple[int, ...], Replay] = {}
         ahead = {"prefetch_factor": 16, "multiprocessing_context": "fork"} if self.workers else {}
         steps = count(first_step)
         for fresh in DataLoader(self, None, sampler=steps, num_workers=self.workers, **ahead):
-            shape = fresh.shape[1:]
-            if shape not in buffers:
-                rows = self.memory // fresh.numel() * len(fresh)
-                buffers[shape] = torch.empty(rows, *shape, dtype=torch.uint8, device=DEVICE), 0
-            buffer, made = buffers[shape]
-            buffer[made % len(buffer) :][: len(fresh)].copy_(fresh, non_blocking=True)
-            buffers[shape] = buffer, made + len(fresh)
-            filled = min(made + len(fresh), len(buffer))
-            yield buffer[torch.randint(filled, (self.reuse * len(fresh),), device=DEVICE)]
+            if fresh.shape not in replays:
+                replays[fresh.shape] = Replay(fresh.shape, self.memory, DEVICE)
+            replay = replays[fresh.shape]
+            yield replay, replay.rows_with(fresh, (self.reuse - 1) * len(fresh))
 
 
 def train(
@@ -65,6 +62,7 @@ def train(
 ) -> None:
     """Minimise the sum of the losses, a dict by name, that `learner(batch)` returns.
 
+    A loss is one number, or one for each example, so that the hard ones are replayed more often.
     `schedule(step)` is the share of the training that is done. It resumes from the checkpoint.
     """
     torch.manual_seed(stream.seed)
@@ -77,7 +75,7 @@ def train(
         first_step = saved["step"]
         for name, part in parts.items():
             part.load_state_dict(saved[name])
-    for step, batch in enumerate(stream.batches(first_step), first_step):
+    for step, (replay, rows) in enumerate(stream.batches(first_step), first_step):
         done = schedule(step)
         if done >= 1 or step % _REPORT_EVERY == 0:
             state = {name: part.state_dict() for name, part in parts.items()}
@@ -88,9 +86,10 @@ def train(
         if done >= _FROZEN_FROM and learner.training:
             learner.eval()
         with torch.autocast(DEVICE, torch.bfloat16, enabled=_HAS_BFLOAT16):
-            losses = learner(batch)
+            losses = learner(replay.examples[rows])
         learner.zero_grad()
-        terms = torch.stack(list(losses.values()))
+        terms = torch.stack([loss.mean() for loss in losses.values()])
+        replay.note(rows, sum(losses.values()).detach())
         terms.sum().backward()
         nn.utils.clip_grad_norm_(learner.parameters(), 4.0)
         for optimiser in optimisers:

@@ -42,11 +42,12 @@ class Layout:
             )
         else:
             self._pick(
-                (self._table, 32),
-                (self._page, 32),
-                (self._strip, 14),
-                (self._far, 16),
-                (self._huge, 6),
+                (self._table, 30),
+                (self._column, 10),
+                (self._page, 28),
+                (self._strip, 12),
+                (self._far, 15),
+                (self._huge, 5),
             )
         if rng.random() < (0.09 if self.sheet.marks() else 0.5):
             self._reverse()
@@ -96,14 +97,14 @@ class Layout:
         count = max(int(most * rng.uniform(0.55, 1.15)), 1)
         writer, ruler, chance = self._writer(0.08), Ruler(size, rng), rng.random()
         first = len(self.sheet.items)
-        if chance < 0.18:
+        if chance < 0.22:
             number = self._boxed(writer, ruler, max(int(count * 0.8), 2))
-        elif chance < 0.21:
+        elif chance < 0.25:
             number = writer.word()
         else:
             number = writer.number(count)
         left, top, right, bottom = box = bounds(number)
-        if chance > 0.18:
+        if chance > 0.22:
             self._surround(box, writer, ruler)
         shown = number + self._enclosure(first)
         if rng.random() < 0.18:
@@ -132,9 +133,14 @@ class Layout:
         hand = Hand(size, self.darkness, self._corpus, rng, np.exp(rng.normal(-2.6, 0.28)))
         count = int(self.room[1] / size * rng.uniform(0.8, 1.25))
         number = hand.write(text.amount(count, rng))
-        self._surround(bounds(number), hand, Ruler(size, rng))
+        box, ruler = bounds(number), Ruler(size, rng)
+        if rng.random() < 0.25:  # the writing overruns its field
+            for y in box[1::2] + rng.uniform(-0.15, 0.3, 2) * (size, -size):
+                self.sheet.items.append(ruler.line(-_FAR, y, box[2] + _FAR, y))
+        else:
+            self._surround(box, hand, ruler)
         self.sheet.items += number
-        self._frame(bounds(number, self.linear), rng.uniform(0.02, 0.4, 4) * size)
+        self._frame(bounds(number, self.linear), rng.uniform(-0.05, 0.38, 4) * size)
 
     def _enclosure(self, since: int) -> list[Item]:
         """The boxes or ring just drawn, if the picture is to show them whole."""
@@ -215,6 +221,8 @@ class Layout:
         writer = self._writer(0.14)
         if isinstance(writer, Hand) and rng.random() < 0.2:
             items = writer.write(text.OTHER if rng.random() < 0.85 else text.HALF)
+        elif isinstance(writer, Type) and rng.random() < 0.3:
+            items = writer.write(text.lone_letter(rng))
         else:
             items = writer.number(1, plain=True)
         if rng.random() < 0.5:
@@ -245,12 +253,17 @@ class Layout:
         ruler, writer = Ruler(size, rng), self._writer(0.45)
         walls = np.array([[-1], [1]]) * half + rng.normal(0, 0.08 * half[0], (2, 2))
         reach = half * (3 if rng.random() < 0.8 else rng.uniform(0.7, 1))
-        for x, y in walls:
+        for x, y in walls + (rng.random() < 0.25) * rng.normal(0, 0.15 * half[0], 2):
             self.sheet.items += [
                 ruler.line(x, -reach[1], x, reach[1], rng.choice([1, 1, 2.5])),
                 ruler.line(-reach[0], y, reach[0], y, rng.choice([1, 1, 2.5])),
             ]
-        self._fill(writer, np.concatenate([-half, half]), 0.82)
+        if isinstance(writer, Hand) and rng.random() < 0.25:  # it runs off the top or the foot
+            digit = writer.write("1" if rng.random() < 0.4 else text.digits(1, rng))
+            y = rng.choice([1, 1, -1]) * (half[1] - rng.uniform(0.3, 0.55) * size)
+            self.sheet.items += centred(digit, rng.normal(0, 0.2 * half[0]), y)
+        else:
+            self._fill(writer, np.concatenate([-half, half]), 0.82)
         if isinstance(writer, Hand) and rng.random() < 0.12:  # a tail from the cell before
             y, end = rng.normal(0, 0.3 * size), walls[0, 0] + rng.uniform(0.1, 0.45) * size
             path = np.linspace((-half[0] - size, y + rng.normal(0, 0.3 * size)), (end, y), 12)
@@ -267,8 +280,9 @@ class Layout:
             items = writer.write(
                 (text.HALF, "2" + text.HALF, "-", text.OTHER, text.STRUCK)[rng.integers(5)]
             )
-        elif isinstance(writer, Type) and rng.random() < 0.2:
-            items = writer.write(text.label(rng)[: count + 1])
+        elif isinstance(writer, Type) and rng.random() < 0.25:
+            label = text.label(rng)[: count + 1] if rng.random() < 0.6 else text.lone_letter(rng)
+            items = writer.write(label)
         elif count > 1 and rng.random() < 0.07:
             items = writer.word()
         else:
@@ -301,6 +315,23 @@ class Layout:
                 )
         if rng.random() < 0.4:
             self.sheet.items += moved(writers[1].word(), xs[0], ys[0] - size)
+
+    def _column(self) -> None:
+        """Counts that fill narrow rows, and end at the wall. Lines may lead up to them."""
+        rng, add = self._rng, self.sheet.items.append
+        size = self._choose_size(40)
+        hand, ruler, leaders = self._hand(), Ruler(size, rng), rng.random() < 0.7
+        ys, wall = self._rules(size * rng.uniform(1, 1.5)), rng.uniform(0.2, 0.55) * self.room[1]
+        self.sheet.items += ruler.grid(np.array([-_FAR, wall]), ys)
+        count = int(rng.integers(2, 5))
+        for top, bottom in pairwise(ys):
+            number = hand.write(text.digits(int(rng.integers(1, count + 1)), rng).zfill(count))
+            left, _, right, _ = bounds(number)
+            x = wall - (right - left) / 2 - rng.uniform(0, 0.4) * size
+            number = centred(number, x, (top + bottom) / 2 + rng.normal(0, 0.06) * size)
+            self.sheet.items += number
+            if leaders:
+                add(leader(bounds(number), hand.pen, self.darkness, rng, side=-1))
 
     def _rules(self, step: float) -> Array:
         """Where a table's rules lie along one axis. It may begin or end inside the picture."""

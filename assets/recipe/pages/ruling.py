@@ -1,5 +1,6 @@
 """The lines round and under writing: rules, dotted lines, boxes, combs, grids and rings."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -61,13 +62,13 @@ class Ruler:
     def boxes(self, xs: Array, top: float, bottom: float) -> list[Item]:
         """A row of boxes that share walls, of separate boxes, or a comb."""
         rng, chance = self._rng, self._rng.random()
-        if chance < 0.45:
+        if chance < 0.35:
             return self.grid(xs, np.array([top, bottom]))
-        if chance < 0.57:
+        if chance < 0.46:
             inset = rng.uniform(0.04, 0.15) * self._size
             sides = (np.array([a + inset, b - inset]) for a, b in pairwise(xs))
             return [line for pair in sides for line in self.grid(pair, np.array([top, bottom]))]
-        tooth = bottom - (bottom - top) * rng.uniform(0.15, 0.55)
+        tooth = bottom - (bottom - top) * rng.uniform(0.1, 0.55)
         return [
             self.line(xs[0], bottom, xs[-1], bottom),
             *(self.line(x, tooth, x, bottom) for x in xs),
@@ -91,7 +92,13 @@ def ring(box: Array, pen: Pen, darkness: float, rng: Generator) -> Item:
 def leader(box: Array, pen: Pen, darkness: float, rng: Generator, side: int = 0) -> Item:
     """A long line to or from a number, so that nothing can be added. It is no minus sign."""
     side, height = side or int(rng.choice([-1, -1, 1])), box[3] - box[1]
-    start = (box[0] if side < 0 else box[2]) + side * rng.uniform(0.05, 0.4) * height
+    start = (box[0] if side < 0 else box[2]) + side * rng.uniform(-0.03, 0.4) * height
     level = (box[1] + box[3]) / 2 + rng.normal(0.03, 0.1) * height
     end = start + side * rng.uniform(2, 7) * height, level + rng.normal(0, 0.08) * height
-    return Item([np.linspace((start, level), end, 14)], Layer.HAND, darkness, pen)
+    path = np.linspace((start, level), end, 28)
+    paths = [path]
+    if rng.random() < 0.25:  # the pen skips
+        gap = rng.integers(2, 5)
+        paths = [path[:gap], path[gap:]]
+    thinner = replace(pen, radius=pen.radius * rng.uniform(0.6, 1))
+    return Item(paths, Layer.HAND, darkness, thinner)

@@ -4,8 +4,8 @@ import string
 
 from numpy.random import Generator
 
-OTHER, STRUCK, EQUALS, HALF, RAISED = "?", "x", "=", "h", "'"
-"""In a text for `Writer`: any symbol, a struck-out digit, two signs, and a raised point."""
+OTHER, STRUCK, EQUALS, HASH, HALF, RAISED = "?", "x", "=", "#", "h", "'"
+"""In a text for `Writer`: any symbol, a struck-out digit, three signs, and a raised point."""
 
 _LABELS = (
     "ID ID: No. No: Nr. Total TOTAL Total: Date: Name: Score Score: Sum Qty Page Item IO I.D. OK "
@@ -19,7 +19,7 @@ _LETTERS = "eeeeeetttttaaaaooooiiiinnnnssssrrrhhhlllddccuummffppggwwyybbvkxjqz"
 
 def digits(count: int, rng: Generator) -> str:
     text = "".join("01123456789"[n] for n in rng.integers(11, size=count))  # a 1 is easily missed
-    if count > 2 and rng.random() < 0.2:  # round sums, whose zeros run together
+    if count > 2 and rng.random() < 0.24:  # round sums, whose zeros run together
         kept = int(rng.integers(1, count))
         return text[:kept] + "0" * (count - kept)
     return text[0] * count if rng.random() < 0.04 else text
@@ -65,7 +65,7 @@ def amount(count: int, rng: Generator) -> str:
     text = digits(count, rng)
     if count > 3 and rng.random() < 0.55:
         text = text[:-3] + "....., "[rng.integers(7)] + text[-3:]
-    ends = ("", "", "", "", ".", ".", ".", "-", ".-", ",-", ",", EQUALS, EQUALS, "." + EQUALS)
+    ends = ("", "", "", "", ".", ".", ".", "-", ".-", ",-", ",", EQUALS, EQUALS, "." + EQUALS, HASH)
     return text + ends[rng.integers(len(ends))]
 
 
@@ -73,9 +73,14 @@ def label(rng: Generator) -> str:
     return _some_label(rng) if rng.random() < 0.6 else word(rng) + ":"
 
 
+def lone_letter(rng: Generator) -> str:
+    """As in "Paper B", or at the head of a column."""
+    return _LONE_LETTERS[rng.integers(len(_LONE_LETTERS))]
+
+
 def _some_label(rng: Generator) -> str:
-    if rng.random() < 0.35:  # a letter alone, as in "Paper B"
-        return _LONE_LETTERS[rng.integers(len(_LONE_LETTERS))]
+    if rng.random() < 0.35:
+        return lone_letter(rng)
     labels = _LABELS.split()
     return labels[rng.integers(len(labels))]
 

@@ -72,13 +72,14 @@ class Hand:
         )
         self._width = np.exp(rng.normal(0, 0.23))
         self._gap = rng.uniform(-0.05, 0.28) if rng.random() < 0.77 else rng.uniform(0.3, 0.9)
-        self._nests = rng.random() < 0.25
+        self._nests = rng.random() < 0.3
         self._freedom = 0.45 if rng.random() < 0.7 else rng.uniform(0.6, 1.1)
         self._wander = rng.uniform(0.3, 1.5)
         self._zero = rng.uniform(0.4, 0.9) if rng.random() < 0.35 else 1.0
-        self._joins = rng.uniform(0.2, 0.9) if rng.random() < 0.18 else 0.0
+        self._joins = rng.uniform(0.2, 0.9) if rng.random() < 0.22 else 0.0
         self._climb = rng.normal(0, 0.035)
         self._shrink = rng.uniform(0.88, 1) if rng.random() < 0.2 else 1.0
+        self._initial = rng.uniform(1.1, 1.45) if rng.random() < 0.12 else 1.0
         self._written: dict[str, list[Array]] = {}
 
     def number(self, count: int, plain: bool = False) -> list[Item]:
@@ -104,7 +105,8 @@ class Hand:
             if character == " ":
                 x, last = x + rng.uniform(0.3, 0.9) * size, None
                 continue
-            kind, strokes, label = self._strokes(character, scale, position == len(characters) - 1)
+            height = scale * (self._initial if position == 0 and len(characters) > 2 else 1)
+            kind, strokes, label = self._strokes(character, height, position == len(characters) - 1)
             gap = self._gap + rng.normal(0, 0.07 * self._wander)
             if character == "1" or characters[position - 1] == "1":
                 gap = max(gap, 0.02) + 0.06
@@ -154,12 +156,12 @@ class Hand:
                 self._fitted([*strokes, *(path - middle for path in over)], 1.1, drop),
                 NOTHING,
             )
-        named = {text.EQUALS: "equals", text.HALF: "half"}.get(character)
+        named = {text.EQUALS: "equals", text.HASH: "hash", text.HALF: "half"}.get(character)
         symbol = (
             symbols.NAMED.index(named) if named else symbols.some_symbol(self._corpus, rng, 0.7)
         )
         strokes = symbols.write_symbol(symbol, self._corpus, rng, 0.4)
-        small = character == text.EQUALS
+        small = character in (text.EQUALS, text.HASH)
         return (
             Kind.OTHER,
             self._fitted(strokes, rng.uniform(0.22, 0.7) if small else height, drop),
@@ -256,6 +258,8 @@ class Hand:
     def _ligature(self, first: Item, second: Item) -> Item:
         """The pen stays down between two digits. That ink is neither's."""
         start, end = first.paths[-1][-1], second.paths[0][0]
+        if self._rng.random() < 0.3:  # along the foot
+            start, end = (path[path[:, 1].argmax()] for path in (first.paths[-1], second.paths[0]))
         middle = (start + end) / 2 + (0, self._rng.uniform(-0.05, 0.2) * self.size)
         path = curve(np.array([start, middle, end]), np.zeros(3, bool))
         pen = replace(self.pen, radius=self.pen.radius * self._rng.uniform(0.6, 1))
