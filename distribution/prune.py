@@ -24,14 +24,14 @@ _UNUSED = (
     # fontTools' compiled modules are only faster twins of its Python ones.
     "fontTools/**/*.so fontTools/**/*.pyd fontTools/**/*.c matplotlib/mpl-data/sample_data"
 )
-# These have most of the symbols, and every build loads them. Not every library, since `strip` can
-# break one that auditwheel has patched.
-_WITH_SYMBOLS = "bin/python* lib/*/lib-dynload/*.so **/libllvmlite.so **/kiwisolver/*.so"
 
 
 def strip_symbols(python: Path) -> None:
-    """Of a Linux bundle."""
-    binaries = [path for pattern in _WITH_SYMBOLS.split() for path in python.glob(pattern)]
+    """Of a Linux bundle. `strip` can break a library whose name or search path was patched."""
+    binaries = [*python.glob("bin/python*"), *python.glob("lib/*/lib-dynload/*.so")]
+    for path in python.glob("lib/*/site-packages/**/*.so"):
+        if path.parent.suffix != ".libs" and b"$ORIGIN" not in path.read_bytes():
+            binaries.append(path)
     run("strip", "--strip-unneeded", *binaries)
 
 
