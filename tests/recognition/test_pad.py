@@ -36,6 +36,14 @@ def test_the_answer_follows_the_pen_without_the_network(recognizer, text, monkey
     assert np.array_equal(reading.ink, rasterise(drawing))
 
 
+def test_a_reader_that_falls_behind_the_next_digit_needs_no_network(recognizer, monkeypatch):
+    monkeypatch.setattr(drawn, "Survey", lambda _: pytest.fail("the network was asked"))
+    reading, drawings = PadReading(), list(stages(drawing_of("237")))
+    for drawing in [*drawings[:: len(drawings) // 5], drawings[-1]]:
+        reading = read_pad(recognizer, drawing, earlier=reading)
+    assert reading.text == "237"
+
+
 def test_only_marks_near_the_pen_are_found_again(recognizer):
     earlier = read_pad(recognizer, drawing_of("2345"))
     later = read_pad(recognizer, drawing_of("2345.7"), earlier=earlier)

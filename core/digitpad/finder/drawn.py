@@ -61,17 +61,22 @@ def find_again(ink: Ink, earlier_ink: Ink, earlier: Sequence[Segment]) -> list[S
     if not changed[2]:
         return list(earlier)
     kept, rest = _set_aside(ink, earlier, changed, context=0)
-    mark = whole(rest)
-    height, width = mark.ink.shape
-    size = max((each.size for each in kept), default=0)
-    if width and (not kept or width < _WIDEST * max(height, size)) and _is_unbroken(mark.ink):
-        return kept if height < _LOWEST * size else [*kept, replace(mark, kinds=_UNFINISHED)]
+    parts = _side_by_side(rest)
+    size = max((each.size for each in kept), default=len(parts[0].ink) if parts else 0)
+    grown = [each for each in parts if len(each.ink) >= _LOWEST * size]
+    is_next = len(parts) == 2 and parts[0] in grown  # the pen has gone on to the next digit
+    are_narrow = all(each.ink.shape[1] < _WIDEST * max(len(each.ink), size) for each in parts)
+    if (len(parts) == 1 and not kept) or (are_narrow and (len(parts) == 1 or is_next)):
+        return [*kept, *(replace(each, kinds=_UNFINISHED) for each in grown)]
     kept, rest = _set_aside(ink, earlier, changed, _CONTEXT)
     return kept + find_in_ink(rest)
 
 
-def _is_unbroken(ink: Ink) -> bool:
-    return bool(ink.max(axis=0).all())
+def _side_by_side(ink: Ink) -> list[Segment]:
+    """A mark for each run of inked columns."""
+    edges = np.flatnonzero(np.diff(ink.max(axis=0) > 0, prepend=False, append=False))
+    runs = edges.reshape(-1, 2).tolist()
+    return [whole(ink[:, left:right]).placed(left, 0) for left, right in runs]
 
 
 def _set_aside(

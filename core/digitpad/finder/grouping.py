@@ -77,7 +77,8 @@ def group(fine: Array, coarse: Array, contrast: Array) -> list[Segment]:
         peak, mass, rival = _peak_shape(heat, is_peak, peaks[marks[n]], size)
         area = float(areas[n]) / size**2
         evidence = Evidence(peak, mass, solidity, area, spread, rival, depth, printed, is_rule)
-        segments.append(Segment(box, (x, y), size, pixels, kinds, digits, turns, evidence))
+        upright = float(turns[0] + turns[2] * digits[0])
+        segments.append(Segment(box, (x, y), size, pixels, kinds, digits, upright, evidence))
     return segments
 
 

@@ -67,7 +67,7 @@ def legibility(marks: Sequence[Segment]) -> Array:
 
 def _uprightness(marks: Sequence[Segment]) -> Array:
     """The chance that each mark is a plain digit, and the right way up."""
-    chances: Array = legibility(marks) * [each.turns[0] for each in marks]
+    chances: Array = legibility(marks) * [each.upright for each in marks]
     return chances
 
 

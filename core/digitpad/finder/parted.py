@@ -7,7 +7,7 @@ import numpy as np
 
 from digitpad.arrays import INK_EDGE, Array, Ink
 from digitpad.finder.orientation import legibility
-from digitpad.finder.segment import LETTERLIKE, Segment
+from digitpad.finder.segment import DOUBTFUL, LETTERLIKE, Segment
 from digitpad.ink.samples import clean_ink
 from digitpad.ink.strokes import union
 
@@ -17,7 +17,7 @@ _WIDEST = 2.2  # times its height
 
 def parted_symbol(grey: Array, segments: Sequence[Segment]) -> Ink | None:
     """All of its ink. None for plain digits, and where other ink, such as a rule, lies beside."""
-    parts = [each for each in segments if each.presence > 0.2]
+    parts = [each for each in segments if each.presence > DOUBTFUL]
     if len(parts) > _MOST_PARTS or not any(each.kind in LETTERLIKE for each in parts):
         return None
     if np.count_nonzero(legibility(parts) > 0.9) > 1 or (ink := clean_ink(grey)) is None:

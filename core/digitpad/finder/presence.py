@@ -8,13 +8,12 @@ import numpy as np
 from digitpad.arrays import Array
 from digitpad.calibration import chance, log_odds
 from digitpad.finder.maps import Kind
-from digitpad.finder.segment import Evidence, Segment
+from digitpad.finder.segment import DOUBTFUL, Evidence, Segment
 
 FAINTEST_INK = 0.025
 """The least contrast of any writing. The paper's own texture has as much."""
 
 _FLOORS = (0.02, 0.01, 0.001, 0.0, 0.0)  # keep the logarithms finite
-_RULE = 0.2  # too unlikely to be read, but likely enough for a flag
 _SHOW_THROUGH = 0.16  # of the contrast of the page's boldest writing
 
 
@@ -41,7 +40,7 @@ def with_presence(segments: Sequence[Segment]) -> list[Segment]:
     if not segments:
         return []
     chances = chance(presence_evidence(segments), "finder", "present")
-    chances = (chances * [_RULE if each.evidence.is_rule else 1 for each in segments]).tolist()
+    chances = (chances * [DOUBTFUL if each.evidence.is_rule else 1 for each in segments]).tolist()
     return [replace(each, presence=p) for each, p in zip(segments, chances, strict=True)]
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from digitpad.arrays import Array
 from digitpad.finder.maps import BEST_SIZE, Kind
 from digitpad.finder.presence import without_ghosts
-from digitpad.finder.segment import LETTERLIKE, Segment
+from digitpad.finder.segment import DOUBTFUL, LETTERLIKE, Segment
 from digitpad.finder.views import Pyramid, View
 from digitpad.ink.strokes import Box
 
@@ -46,7 +46,7 @@ class Look:
 
 def second_looks(picture: Pyramid, segments: Sequence[Segment]) -> tuple[Look, ...]:
     """Two looks at each of the most doubtful places, the one least like the first view first."""
-    marks = [each for each in segments if each.presence >= 0.2 and not each.evidence.is_rule]
+    marks = [each for each in segments if each.presence >= DOUBTFUL and not each.evidence.is_rule]
     doubtful = sorted((each for each in marks if _plainness(each) < _PLAIN_FROM), key=_plainness)
     boxes, looks = np.array([each.box for each in marks]), list[Look]()
     for mark in doubtful:

@@ -14,7 +14,8 @@ from digitpad.ink.strokes import Box
 
 LETTERLIKE = (Kind.DIGIT, Kind.OTHER)
 """The kinds of mark that the neighbours read."""
-
+DOUBTFUL = 0.2
+"""A `presence` that is too low for a mark to be read, but high enough for a flag."""
 
 _SLASH_PRIORS = 0.4, 5.0  # real pages have few slashes, but those overtop their digits
 _DARK, _FAINTEST_POINT = 0.25, 0.04
@@ -58,8 +59,8 @@ class Segment:
     """The chance of each `Kind`."""
     digits: Array | None = field(default=None, repr=False)
     """The network's own chance for each digit."""
-    turns: Array = field(default_factory=lambda: np.full(4, 0.25), repr=False)
-    """The chance that it stands upright after 0, 1, 2 or 3 clockwise quarter turns."""
+    upright: float = 0.25
+    """The chance that it is the right way up. A 0 is so even when it is upside down."""
     evidence: Evidence = field(default_factory=Evidence)
     tilt: float = 0.0
     """Radians by which its line falls to the right."""
@@ -82,6 +83,11 @@ class Segment:
         is_point = self.kind in (Kind.POINT, Kind.COMMA) and self.evidence.contrast > _DARK
         is_dot = is_point and self.height < 0.2
         return self.presence >= (_FAINTEST_POINT if is_dot else 0.5)
+
+    @property
+    def is_other(self) -> bool:
+        """Whether the network plainly takes it for handwriting that is no digit."""
+        return bool(self.kinds[Kind.OTHER] > 0.65)
 
     @property
     def height(self) -> float:

@@ -13,7 +13,7 @@ from digitpad.finder.maps import Kind
 from digitpad.finder.orientation import best_turn, shows_through, with_tilt
 from digitpad.finder.parted import parted_symbol
 from digitpad.finder.second_looks import Look, second_looks
-from digitpad.finder.segment import LETTERLIKE, Segment, upright_ink
+from digitpad.finder.segment import DOUBTFUL, LETTERLIKE, Segment, upright_ink
 from digitpad.finder.survey import Survey
 from digitpad.ink.decode import reduction
 from digitpad.ink.grey import to_grey
@@ -112,7 +112,7 @@ def main_mark(writing: Writing) -> Segment | None:
     likely = [
         each
         for each in writing.segments
-        if each.presence >= (0.2 if each.kind in LETTERLIKE else 0.5)
+        if each.presence >= (DOUBTFUL if each.kind in LETTERLIKE else 0.5)
     ]
     # A lone point on wide paper is a speck.
     likely = [

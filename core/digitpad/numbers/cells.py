@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from digitpad.finder.maps import Kind
-from digitpad.finder.segment import LETTERLIKE, Segment
+from digitpad.finder.segment import DOUBTFUL, LETTERLIKE, Segment
 from digitpad.ink.strokes import Box, union
 from digitpad.numbers.layout import find_lines, split_at_gutters
 from digitpad.tables import Grid, subdivide
@@ -18,7 +18,6 @@ Place = tuple[int, int]
 _OUTSIDE = (-1, -1)
 _LOW = (Kind.POINT, Kind.COMMA)
 _ON_RULE, _THIN = 0.1, 0.25  # digit heights
-_SCRAP = 0.2  # too unlikely to be read, but likely enough for a flag
 
 
 class Cells(NamedTuple):
@@ -63,7 +62,7 @@ def sort_into_cells(grid: Grid, segments: Sequence[Segment]) -> Cells:
         if grid.shape[0] == 1 and _is_tooth(grid, segment):
             continue
         if left != right and segment.kind not in _LOW and _is_thin(segment):
-            inside[own].append(replace(segment, presence=_SCRAP * segment.presence))
+            inside[own].append(replace(segment, presence=DOUBTFUL * segment.presence))
             continue
         inside[own].append(segment)
         if segment.is_taken and segment.kind in LETTERLIKE and (above, left) != (below, right):

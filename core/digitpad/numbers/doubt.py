@@ -75,7 +75,7 @@ def text_of(prediction: Prediction, segment: Segment) -> str:
         (1 - prediction.strangeness) * segment.kinds[Kind.DIGIT],
     )
     is_strange = prediction.verdict is Verdict.NOT_A_DIGIT and odds[0] >= odds[1]
-    is_strange |= segment.kinds[Kind.OTHER] > 0.65 and segment.height < 0.75  # such as a closing =
+    is_strange |= segment.is_other and segment.height < 0.75  # such as a closing =
     if not is_built_in(prediction):
         is_strange = prediction.strangeness >= 0.5
     return UNKNOWN if is_strange or prediction.digit is None else prediction.digit

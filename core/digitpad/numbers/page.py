@@ -10,8 +10,7 @@ from itertools import islice
 import numpy as np
 
 from digitpad.errors import InputError
-from digitpad.finder.maps import Kind
-from digitpad.finder.segment import Segment
+from digitpad.finder.segment import DOUBTFUL, Segment
 from digitpad.finder.writing import Writing
 from digitpad.ink.strokes import union
 from digitpad.numbers.cells import (
@@ -116,7 +115,7 @@ class _PageReader:
         if number is None:
             return None
         numbers, looks = [number], self._looked_again(run, faint)
-        is_closed = run[-1].kinds[Kind.OTHER] > 0.65 and UNKNOWN not in number.text[:-1]
+        is_closed = run[-1].is_other and UNKNOWN not in number.text[:-1]
         is_closed &= number.text.endswith(UNKNOWN)
         for enough in () if is_closed else _ENOUGH:  # another look could only make a digit of it
             if max(each.confidence for each in numbers) < enough:
@@ -130,7 +129,7 @@ class _PageReader:
         """What the finder's second looks make of the same place."""
         left, top, right, bottom = box = union(each.box for each in run)
         left, _, right, _ = union(
-            [box, *(each.box for each in faint if each.presence * each.letterlike > 0.2)]
+            [box, *(each.box for each in faint if each.presence * each.letterlike > DOUBTFUL)]
         )
         for look in self._writing.second_looks:
             if look.holds(box):

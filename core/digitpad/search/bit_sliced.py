@@ -6,6 +6,8 @@ follows from that count. A tile's exemplars have nearly equal amounts of ink, so
 serves them all.
 """
 
+import math
+
 import numpy as np
 
 from digitpad.arrays import Array
@@ -14,7 +16,7 @@ from digitpad.search.distances import from_bit_counts
 from digitpad.search.encodings import Queries, read_only
 from digitpad.search.flat import FlatIndex
 from digitpad.search.heap import empty_heaps, heap_push, heap_sort
-from digitpad.search.simd import Lanes, fill, load, lowest_bit, store
+from digitpad.search.simd import Lanes, fill, load, lowest_bit, prefetch, store
 
 _WORDS = 8
 _TILE = 64 * _WORDS
@@ -32,7 +34,7 @@ class BitSlicedIndex:
         by_ink = np.pad(np.argsort(ink), (0, tiles * _TILE - len(words)), constant_values=-1)
         # In rising order of ink, nearly every tile would improve on the one before it.
         members = np.random.default_rng(0).permutation(by_ink.reshape(tiles, _TILE))
-        planes = np.zeros((tiles, 64 * words.shape[1] + 1, _WORDS), np.uint64)  # the last is blank
+        planes = _aligned_zeros(tiles, 64 * words.shape[1] + 1, _WORDS)  # the last is blank
         for first in range(0, tiles, _TILES_BUILT_AT_ONCE):
             some = slice(first, first + _TILES_BUILT_AT_ONCE)
             planes[some, :-1] = _transposed(words[members[some]])
@@ -60,6 +62,12 @@ class BitSlicedIndex:
             rows,
         )
         return distances, rows
+
+
+def _aligned_zeros(*shape: int) -> Array:
+    """Words that begin on a cache line, so that a plane takes one line and not two."""
+    words = np.zeros(math.prod(shape) + _WORDS, np.uint64)
+    return words[-words.ctypes.data % 64 // 8 :][: math.prod(shape)].reshape(shape)
 
 
 def _transposed(words: Array) -> Array:
@@ -110,12 +118,15 @@ def _add_four(ones: Lanes, twos: Lanes, tile: Array, inked: Array, at: int) -> t
 
 
 @inlined_step
-def _count_shared(tile: Array, inked: Array, counters: Array, levels: int) -> None:
+def _count_shared(tile: Array, inked: Array, counters: Array, levels: int, alone: bool) -> None:
     """Leave bit i of each exemplar's count of shared ink in `counters[i]`."""
     ones = twos = fours = eights = fill(0, _WORDS)
     for level in range(4, levels):
         store(counters, _WORDS * level, ones)
     for at in range(0, inked[-1], _ADDED_AT_ONCE):
+        if alone:  # a batch finds the tile in the cache; a lone query would wait for every plane
+            for ahead in range(_ADDED_AT_ONCE):
+                prefetch(tile, tile.size + _WORDS * inked[np.uint64(at + ahead)])
         ones, twos, a = _add_four(ones, twos, tile, inked, at)
         ones, twos, b = _add_four(ones, twos, tile, inked, at + 4)
         fours, first = _add(fours, a, b)
@@ -181,7 +192,7 @@ def _search(
             levels = 4
             while in_query >> levels:
                 levels += 1
-            _count_shared(planes[tile], inked[query], counters, levels)
+            _count_shared(planes[tile], inked[query], counters, levels, len(queries) == 1)
             _mark_at_least(needed, counters, levels)
             for word in range(_WORDS):
                 marked = counters[levels, word]

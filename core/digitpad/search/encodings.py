@@ -90,7 +90,7 @@ class Encoder:
         self._compact: Encoded | None = None
         self.bits: Array | None = None
         in_bytes, for_bits = vectors.dtype.itemsize == 1, kind in (HAMMING, COSINE)
-        if self._always_bits or (for_bits and in_bytes and vectors.view(np.uint8).max() <= 1):
+        if self._always_bits or (for_bits and _are_bits(vectors)):
             self._range = 0, 1
             self.bits = self._as_bits(vectors)
             counted = HAMMING if kind in (MANHATTAN, EUCLIDEAN, MINKOWSKI) else kind
@@ -104,7 +104,7 @@ class Encoder:
         if self._compact is None:
             return [self._plainly(queries, slice(None))]
         same_bytes = self.bits is None and queries.dtype == self._plain.exemplars.dtype
-        if self._always_bits or same_bytes:
+        if self._always_bits or same_bytes or (self.bits is not None and _are_bits(queries)):
             return [self._compactly(self._compact, queries, slice(None))]
         low, high = self._range
         fits = ((queries >= low) & (queries <= high) & (np.trunc(queries) == queries)).all(axis=1)
@@ -133,6 +133,10 @@ class Encoder:
         if self._range[0] == 0:
             return padded(matrix.astype(np.uint8, copy=False))
         return padded(matrix.astype(np.int8, copy=False).view(np.uint8) ^ SIGN_BIT)
+
+
+def _are_bits(matrix: Array) -> bool:
+    return matrix.dtype.itemsize == 1 and bool(matrix.view(np.uint8).max() <= 1)
 
 
 def padded(matrix: Array) -> Array:

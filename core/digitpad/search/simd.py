@@ -103,6 +103,21 @@ def store(_: Any, array: Any, at: Any, lanes: Any) -> Any:
 
 
 @_operation
+def prefetch(_: Any, array: Any, at: Any) -> Any:
+    """Ask for `array.flat[at]` to be brought into the cache. It may lie past the end."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        address = _address(context, builder, array, values[0], values[1], ir.IntType(8))
+        to_read, into_l2, as_data = (ir.IntType(32)(each) for each in (0, 2, 1))
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *[to_read.type] * 3])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, to_read, into_l2, as_data])
+        return context.get_dummy_value()
+
+    return types.none(array, types.intp), lower
+
+
+@_operation
 def fill(_: Any, value: Any, count: Any) -> Any:
     """`count` lanes that all hold `value`."""
     lanes = LanesType(types.unliteral(value), count.literal_value)
