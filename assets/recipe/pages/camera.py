@@ -38,7 +38,7 @@ def photograph(
         light = light * paper.pattern(shape, ink, rng)
     if rng.random() < 0.25:
         light = light * paper.dirt(shape, ink, size, rng)
-    if rng.random() < (0.4 if size < 13 else 0.08):
+    if rng.random() < (0.4 if size < 13 else 0.08) + 0.3 * (not darkest.size):
         things, beyond = paper.desk(shape, writing > 0.02, rng)
         light += (things - light) * beyond
     light = cv2.GaussianBlur(

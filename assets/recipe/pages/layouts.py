@@ -373,14 +373,14 @@ class Layout:
         """Writing too small to read, or none, as a first look at a large picture sees it."""
         rng, chance = self._rng, self._rng.random()
         self.size = float(np.exp(rng.uniform(np.log(2.5), np.log(13))))
-        if chance < 0.35:
+        if chance < 0.32:
             self._table(self.size)
-        elif chance < 0.62:
+        elif chance < 0.56:
             self._page(self.size)
-        elif chance < 0.85:
+        elif chance < 0.76:
             number = self._writer(0.1).number(int(rng.integers(1, 6)))
             self.sheet.items += centred(number, *rng.uniform(-0.45, 0.45, 2) * self.room)
-        if chance > 0.62 and rng.random() < 0.3:
+        if chance > 0.56 and rng.random() < 0.25:
             self._ruled_paper(Ruler(self.size, rng))
         if self.room[0] <= 64:
             self._frame(np.zeros(4), np.tile(rng.uniform(20, 36, 2), 2))

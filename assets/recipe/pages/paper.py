@@ -107,6 +107,17 @@ def lighting(shape: Shape, rng: Generator) -> Array:
     return lit
 
 
+def _figured(shape: Shape, rng: Generator) -> Array:
+    """Where a surface has its second tone: stone chips, the grain of wood, lace or a weave."""
+    grain = float(np.exp(rng.uniform(0.5, 2.8)))
+    noise = smooth_noise(shape, grain, rng, rng.choice([1, 1, 1, 5]))
+    noise += rng.uniform(0.1, 0.7) * smooth_noise(shape, grain / 3 + 0.7, rng)
+    figure = _step(noise - rng.uniform(0, 1.8), rng.uniform(0.2, 1.5))
+    if rng.random() < 0.4:
+        figure = figure * (1 - np.maximum(_grating(shape, rng), _grating(shape, rng)))
+    return figure
+
+
 def desk(shape: Shape, clear: Array, rng: Generator) -> tuple[Array, Array]:
     """What lies beyond the sheet's edges, and where. Those edges pass round the `clear` points."""
     beyond = np.zeros(shape, np.float32)
@@ -120,6 +131,8 @@ def desk(shape: Shape, clear: Array, rng: Generator) -> tuple[Array, Array]:
     if rng.random() < 0.5:
         grain = smooth_noise(shape, rng.uniform(1, 6), rng, rng.choice([1, 8]))
     things = (tone * (1 + rng.uniform(0, 0.3) * grain)).astype(np.float32, order="C")
+    if rng.random() < 0.55:
+        things += (rng.uniform(0.05, 1.1) - things) * _figured(shape, rng)
     for _ in range(rng.choice([0, 0, 4, 14])):  # the dead-leaves model of clutter
         points = rng.uniform(0, 1, 2) * shape[::-1] + rng.normal(0, rng.uniform(4, 30), (4, 2))
         cv2.fillConvexPoly(things, cv2.convexHull(points.astype(np.int32)), rng.uniform(0.05, 1.1))
