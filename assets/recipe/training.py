@@ -89,7 +89,8 @@ def train(
             losses = learner(replay.examples[rows])
         learner.zero_grad()
         terms = torch.stack([loss.mean() for loss in losses.values()])
-        replay.note(rows, sum(losses.values()).detach())
+        # The priorities fade, since a diet of hard examples leaves the network unsure of easy ones.
+        replay.note(rows, sum(losses.values()).detach() * (1 - done) ** 2)
         terms.sum().backward()
         nn.utils.clip_grad_norm_(learner.parameters(), 4.0)
         for optimiser in optimisers:
