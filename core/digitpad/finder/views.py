@@ -14,7 +14,7 @@ from digitpad.finder.presence import FAINTEST_INK, with_presence
 from digitpad.finder.segment import Segment
 from digitpad.ink.strokes import Box
 
-_WRITTEN = -1.1  # a logit: 25%
+_WRITTEN, _CLEARLY_WRITTEN = -1.1, 0.0  # logits: 25% and 50%
 _SHORTEST_WALL = 5  # cells of the fine map
 _SMALL_VIEW = 64 * 64  # pixels, in which even a faint candidate is cheap to look for
 _PALE_VIEW = 60  # grey levels
@@ -99,4 +99,8 @@ class View:
         boxes = (corners * 4 * self._steps + self.box[:2]).reshape(-1, 4)
         # A patch far smaller than the digits that it claims is a slip of the network's.
         plausible = cells * 16 > 0.08 * sizes**2
+        # Hysteresis: a desk's grain is faintly like writing all over, but nowhere clearly.
+        plausible &= (
+            np.bincount(labels[coarse[maps.WRITING] > _CLEARLY_WRITTEN], None, count)[1:] > 0
+        )
         return Areas(boxes[plausible], sizes[plausible] / self.scale)
