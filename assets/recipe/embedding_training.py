@@ -71,22 +71,20 @@ class EmbeddingLearner(nn.Module):  # type: ignore[misc]
             DIGIT_LOGIT_SCALE * vectors[:, :NOTHING],
             classes.clamp(max=NOTHING),
             ignore_index=NOTHING,
-            reduction="none",
         )
         # Some rare symbols are the very image of a digit. Those yield to it.
         unlike_digits = 1.1 - chances[:, :NOTHING].detach().exp().sum(dim=1)
         weights = torch.where(classes > NOTHING, 0.5, 1.0)
         weights = torch.where(classes > NOTHING + len(NAMED), 0.35 * unlike_digits, weights)
         shapes = weights * torch.where(classes == NOTHING, unnamed, named[:, 0])
-        return {"shapes": shapes, "digits": 2 * among_digits}
+        return {"shapes": shapes.mean(), "digits": 1.5 * among_digits}
 
 
 def _digit_loss(vectors: Tensor, classes: Tensor) -> Tensor:
     """The specialist has eleven axes: the digits', and one for everything else."""
     classes, cosines = classes.clamp(max=NOTHING), vectors[:, : NOTHING + 1]
-    astray = 1 - cosines.gather(1, classes[:, None])[:, 0]
-    wrong = functional.cross_entropy(DIGIT_LOGIT_SCALE * cosines, classes, reduction="none")
-    return (wrong + 0.25 * astray) * torch.where(classes < NOTHING, 1.0, 0.4)
+    astray = 1 - cosines.gather(1, classes[:, None]).mean()
+    return functional.cross_entropy(DIGIT_LOGIT_SCALE * cosines, classes) + 0.25 * astray
 
 
 def augment(images: Tensor) -> Tensor:

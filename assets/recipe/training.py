@@ -1,4 +1,4 @@
-"""One training loop for both networks: generated data, two optimisers and checkpoints."""
+"""One training loop for both networks: generated data, a replay buffer and checkpoints."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -15,7 +15,6 @@ from torch.utils.data import DataLoader
 
 from digitpad.arrays import Array
 from recipe.muon import Muon
-from recipe.replay import Replay
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 
@@ -41,16 +40,20 @@ class Stream:
         cv2.setNumThreads(1)
         return self.make(step, np.random.default_rng([self.seed, step]))
 
-    def batches(self, first_step: int) -> Iterator[tuple[Replay, Tensor]]:
-        """For each step, the buffer for its shape of example, and the rows of it to learn from."""
-        replays: dict[tuple[int, ...], Replay] = {}
+    def batches(self, first_step: int) -> Iterator[Tensor]:
+        buffers: dict[tuple[int, ...], tuple[Tensor, int]] = {}
         ahead = {"prefetch_factor": 16, "multiprocessing_context": "fork"} if self.workers else {}
         steps = count(first_step)
         for fresh in DataLoader(self, None, sampler=steps, num_workers=self.workers, **ahead):
-            if fresh.shape not in replays:
-                replays[fresh.shape] = Replay(fresh.shape, self.memory, DEVICE)
-            replay = replays[fresh.shape]
-            yield replay, replay.rows_with(fresh, (self.reuse - 1) * len(fresh))
+            shape = fresh.shape[1:]
+            if shape not in buffers:
+                rows = self.memory // fresh.numel() * len(fresh)
+                buffers[shape] = torch.empty(rows, *shape, dtype=torch.uint8, device=DEVICE), 0
+            buffer, made = buffers[shape]
+            buffer[made % len(buffer) :][: len(fresh)].copy_(fresh, non_blocking=True)
+            buffers[shape] = buffer, made + len(fresh)
+            filled = min(made + len(fresh), len(buffer))
+            yield buffer[torch.randint(filled, (self.reuse * len(fresh),), device=DEVICE)]
 
 
 def train(
@@ -62,7 +65,6 @@ def train(
 ) -> None:
     """Minimise the sum of the losses, a dict by name, that `learner(batch)` returns.
 
-    A loss is one number, or one for each example, so that the hard ones are replayed more often.
     `schedule(step)` is the share of the training that is done. It resumes from the checkpoint.
     """
     torch.manual_seed(stream.seed)
@@ -75,7 +77,7 @@ def train(
         first_step = saved["step"]
         for name, part in parts.items():
             part.load_state_dict(saved[name])
-    for step, (replay, rows) in enumerate(stream.batches(first_step), first_step):
+    for step, batch in enumerate(stream.batches(first_step), first_step):
         done = schedule(step)
         if done >= 1 or step % _REPORT_EVERY == 0:
             state = {name: part.state_dict() for name, part in parts.items()}
@@ -86,11 +88,9 @@ def train(
         if done >= _FROZEN_FROM and learner.training:
             learner.eval()
         with torch.autocast(DEVICE, torch.bfloat16, enabled=_HAS_BFLOAT16):
-            losses = learner(replay.examples[rows])
+            losses = learner(batch)
         learner.zero_grad()
-        terms = torch.stack([loss.mean() for loss in losses.values()])
-        # The priorities fade, since a diet of hard examples leaves the network unsure of easy ones.
-        replay.note(rows, sum(losses.values()).detach() * (1 - done) ** 2)
+        terms = torch.stack(list(losses.values()))
         terms.sum().backward()
         nn.utils.clip_grad_norm_(learner.parameters(), 4.0)
         for optimiser in optimisers:
