@@ -12,8 +12,8 @@ from distribution.targets import OLDEST_MACOS
 
 SHIPPED = HERE / "shipped"
 
-# Unpacking takes as much memory as the dictionary, and packing over ten times that.
-_XZ_OPTIONS = "--threads=1 --x86 --lzma2=preset=9,dict=192MiB"
+# Unpacking takes as much memory as the dictionary, and packing over ten times that for each block.
+_XZ_OPTIONS = "--block-size=600MiB --x86 --lzma2=preset=9,dict=192MiB"
 
 
 def write_command(path: Path, python: str) -> None:
@@ -51,7 +51,7 @@ def tarball(bundle: Path, icons: Path, output: Path, quick: bool) -> None:
     run(
         *("tar", "--create", "--xz", "--file", output, "--owner=0", "--group=0", "--mode=go=rX"),
         *("--directory", bundle.parent, "--no-recursion", "--files-from", listing),
-        env=os.environ | {"XZ_OPT": "--threads=0 -0" if quick else _XZ_OPTIONS},
+        env=os.environ | {"XZ_OPT": f"--threads=0 {'-0' if quick else _XZ_OPTIONS}"},
     )
 
 

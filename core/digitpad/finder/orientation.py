@@ -1,7 +1,7 @@
 """Which way up and round a page is, and how its lines are tilted."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import cv2
@@ -9,7 +9,7 @@ import numpy as np
 
 from digitpad.arrays import Array
 from digitpad.finder.maps import BEST_SIZE, Kind
-from digitpad.finder.segment import LETTERLIKE, Segment
+from digitpad.finder.segment import FAINT, LETTERLIKE, Segment
 from digitpad.finder.views import Pyramid, View
 
 _FEWEST_MARKS = 3  # one or two alone may be anything
@@ -17,6 +17,7 @@ _PLAINLY_UPRIGHT = 0.82  # the mean over many marks; a few may fall further belo
 _PLAINLY_UNMIRRORED = 0.72
 _SMALL_PICTURE, _TILE = 12, 1.5  # digit heights
 _MOSAIC = 25
+_SMALLEST_PAGE = 150  # pixels
 _ADVANTAGE, _LEAST_GAIN = 1.25, 1.8  # a factor, and upright digits beyond it
 _DARKEST_SHOW_THROUGH = 0.25
 
@@ -30,7 +31,10 @@ def best_turn(grey: Array, segments: Sequence[Segment]) -> tuple[int, float]:
     Unless the network takes most marks for upright digits, a sample of the page is tried all
     four ways.
     """
-    marks = _digit_like(segments)
+    marks = [each for each in segments if each.presence > FAINT and each.kind in LETTERLIKE]
+    taken = _digit_like(marks)
+    if 3 * len(taken) > 2 * len(marks):  # a few faint ones beside clear writing are dirt
+        marks = taken
     if len(marks) < _FEWEST_MARKS:
         return 0, 1.0
     if _uprightness(marks).mean() >= _PLAINLY_UPRIGHT - 0.35 / math.sqrt(len(marks)):
@@ -43,6 +47,24 @@ def best_turn(grey: Array, segments: Sequence[Segment]) -> tuple[int, float]:
     if merits[best] < _ADVANTAGE * merits[0] + _LEAST_GAIN:
         return 0, 1.0 if merits[best] < _ADVANTAGE * merits[0] else 0.5
     return best, 1.0 if merits[best] > _ADVANTAGE * sorted(merits)[-2] else 0.5
+
+
+def hidden_turn(
+    grey: Array, segments: Sequence[Segment], find: Callable[[Array], list[Segment]]
+) -> int:
+    """The quarter turns that bring out digits on a page that seems to have none upright, or 0.
+
+    The network may not take turned digits for writing at all, so the whole page is tried.
+    """
+    here = _uprightness(_digit_like(segments))
+    if min(grey.shape) < _SMALLEST_PAGE or here.sum() > 0.5 * len(here):
+        return 0
+    needed = _FEWEST_MARKS - 0.5 + 2 * here.sum()
+    for quarters in (1, 3, 2):
+        there = _uprightness(_digit_like(find(np.ascontiguousarray(np.rot90(grey, -quarters)))))
+        if there.sum() > max(needed, 0.5 * len(there)):
+            return quarters
+    return 0
 
 
 def shows_through(grey: Array, segments: Sequence[Segment]) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 
 from digitpad.arrays import INK_EDGE, Array, Ink
 from digitpad.finder.orientation import legibility
-from digitpad.finder.segment import DOUBTFUL, LETTERLIKE, Segment
+from digitpad.finder.segment import FAINT, LETTERLIKE, Segment
 from digitpad.ink.samples import clean_ink
 from digitpad.ink.strokes import union
 
@@ -17,7 +17,7 @@ _WIDEST = 2.2  # times its height
 
 def parted_symbol(grey: Array, segments: Sequence[Segment]) -> Ink | None:
     """All of its ink. None for plain digits, and where other ink, such as a rule, lies beside."""
-    parts = [each for each in segments if each.presence > DOUBTFUL]
+    parts = [each for each in segments if each.presence > FAINT]
     if len(parts) > _MOST_PARTS or not any(each.kind in LETTERLIKE for each in parts):
         return None
     if np.count_nonzero(legibility(parts) > 0.9) > 1 or (ink := clean_ink(grey)) is None:
@@ -30,7 +30,8 @@ def parted_symbol(grey: Array, segments: Sequence[Segment]) -> Ink | None:
     if width > _WIDEST * height or height > 2.5 * tallest or gaps > 0.3 * tallest:
         return None
     rest = inked.copy()
-    rest[max(top - 2, 0) : bottom + 2] = 0
+    slack = 2 + height // 20  # the finder may cut a stroke's end short
+    rest[max(top - slack, 0) : bottom + slack] = 0
     beside = max(left - x, x + width - right) / max(width, height)
     if rest.any():
         return ink if beside < 0.25 and _is_dot(rest, inked, height) else None

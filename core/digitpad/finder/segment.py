@@ -16,6 +16,8 @@ LETTERLIKE = (Kind.DIGIT, Kind.OTHER)
 """The kinds of mark that the neighbours read."""
 DOUBTFUL = 0.2
 """A `presence` that is too low for a mark to be read, but high enough for a flag."""
+FAINT = 0.1
+"""The `presence` that the network may leave to a shape unlike any upright digit."""
 
 _SLASH_PRIORS = 0.4, 5.0  # real pages have few slashes, but those overtop their digits
 _DARK, _FAINTEST_POINT = 0.25, 0.04

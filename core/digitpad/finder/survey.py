@@ -14,6 +14,7 @@ import numpy as np
 from digitpad.arrays import Array
 from digitpad.errors import InputError
 from digitpad.finder.maps import BEST_SIZE, Kind
+from digitpad.finder.orientation import legibility
 from digitpad.finder.presence import without_ghosts
 from digitpad.finder.segment import LETTERLIKE, Segment
 from digitpad.finder.views import Pyramid, View
@@ -147,8 +148,8 @@ class Survey:
         is_cut = np.abs(np.subtract(mark.box, self._whole)) < 0.03 * mark.size
         if mark.kind == Kind.MINUS:
             return bool(is_cut[0]) and self.picture.height > 4 * mark.size
-        is_soft = mark.size > 150 and mark.evidence.area > 0.2 and mark.evidence.contrast < 0.3
-        return is_soft and bool(is_cut.any())
+        is_soft = mark.size > 150 and mark.evidence.contrast < 0.33
+        return is_soft and (not mark.is_taken or (mark.evidence.area > 0.2 and bool(is_cut.any())))
 
     def _inside(self, view: View, boxes: Array, sizes: Array) -> Array:
         """Which marks stand clear of those edges of the view that are not the picture's."""
@@ -257,6 +258,8 @@ def _suppress_duplicates(
     letterlike = np.array([each.kind in LETTERLIKE for each in candidates])
     areas = np.prod(boxes[:, 2:] - boxes[:, :2], axis=1)
     scores = np.array([each.presence for each in candidates]) - 0.3 * offs
+    # A plain digit wins over its own parts, such as the rings of an 8 seen from too near.
+    scores += 0.15 * legibility(candidates) + 0.04 * np.log2(sizes)
     alive, disputed = np.ones(len(candidates), bool), np.zeros(len(candidates), bool)
     by_top = np.argsort(boxes[:, 1])
     tops, tallest = boxes[by_top, 1], (boxes[:, 3] - boxes[:, 1]).max()

@@ -10,7 +10,7 @@ from digitpad.arrays import Array, Ink
 from digitpad.errors import InputError
 from digitpad.finder.drawn import find_in_ink, whole
 from digitpad.finder.maps import Kind
-from digitpad.finder.orientation import best_turn, shows_through, with_tilt
+from digitpad.finder.orientation import best_turn, hidden_turn, shows_through, with_tilt
 from digitpad.finder.parted import parted_symbol
 from digitpad.finder.second_looks import Look, second_looks
 from digitpad.finder.segment import DOUBTFUL, LETTERLIKE, Segment, upright_ink
@@ -182,6 +182,8 @@ def _on_paper(grey: Array, scale: float, turn: int | None, with_grids: bool) -> 
         segments = []
     if turn is None:
         quarters, upright = best_turn(grey, segments)
+        if not quarters and with_grids:
+            quarters = hidden_turn(grey, segments, lambda turned: Survey(turned).segments())
         if quarters:
             segments = (survey := Survey(grey := _turned(grey, quarters))).segments()
     digits = [each.box for each in segments if each.is_taken and each.kind in LETTERLIKE]

@@ -57,6 +57,8 @@ def to_number(
 
     A dot after the last digit is where the pen came to rest, and is left out.
     """
+    colons = [each for each in run if each.kind == Kind.COLON]
+    run = [each for each in run if not any(_is_part(each, colon) for colon in colons)]
     digits = [n for n, segment in enumerate(run) if segment.kind in LETTERLIKE]
     slashes = [n for n, segment in enumerate(run) if segment.kind == Kind.SLASH]
     digits += [n for n in slashes if n - 1 not in digits or n + 1 not in digits]
@@ -89,6 +91,11 @@ def to_number(
     confidence = math.prod(chances) * (1 if doubt.is_possible(form) else _IMPOSSIBLE)
     box = whole_box(union(mark.box for mark in marks), size)
     return Number("".join(mark.text for mark in marks), confidence, False, 0, box, tuple(marks))
+
+
+def _is_part(sign: Segment, colon: Segment) -> bool:
+    """Whether it is one of the colon's dots, found a second time."""
+    return sign.kind == Kind.POINT and abs(sign.centre[0] - colon.centre[0]) < 0.15 * colon.size
 
 
 def _is_stray(sign: Segment, first_digit: Segment) -> bool:
