@@ -22,11 +22,7 @@ _UNUSED = (
     # Older copies of the C++ runtime that lies beside python.exe. The first to load serves all.
     "PySide6/*140*.dll shiboken6/*140*.dll "
     # fontTools' compiled modules are only faster twins of its Python ones.
-    "fontTools/**/*.so fontTools/**/*.pyd fontTools/**/*.c matplotlib/mpl-data/sample_data "
-    # Figures are PNG or SVG, in a sans-serif font.
-    "matplotlib/mpl-data/fonts/afm matplotlib/mpl-data/fonts/pdfcorefonts "
-    "matplotlib/mpl-data/fonts/ttf/DejaVuSerif* matplotlib/mpl-data/images "
-    "scipy/signal scipy/odr scipy/io/_fast_matrix_market/_fmm_core* sklearn/datasets/images/*.jpg"
+    "fontTools/**/*.so fontTools/**/*.pyd fontTools/**/*.c matplotlib/mpl-data/sample_data"
 )
 
 
