@@ -1,7 +1,8 @@
 import cv2
 import numpy as np
 import pytest
-from PIL import Image
+from matplotlib import get_data_path
+from PIL import Image, ImageDraw, ImageFont
 
 from digitpad import InputError, Recognizer
 from digitpad.finder.opened import to_drawing
@@ -119,3 +120,11 @@ def test_pale_specks_beside_a_clean_digit_are_no_points(recognizer):
     picture = 255 - np.pad(ink_of(number_strokes("3", np.random.default_rng(0)), 60, 4), 20)
     picture[[70, 80, 85], [8, 14, 4]] = 215
     assert recognizer.read(picture).text == "3"
+
+
+@pytest.mark.parametrize("letter", "BDGS")
+def test_a_lone_printed_capital_is_no_digit(recognizer, letter):
+    font = ImageFont.truetype(f"{get_data_path()}/fonts/ttf/DejaVuSans.ttf", 40)
+    picture = Image.new("L", (420, 90), 235)
+    ImageDraw.Draw(picture).text((20, 20), f"Part {letter}", 30, font)
+    assert recognizer.read(picture).text == ""
