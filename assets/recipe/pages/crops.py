@@ -120,8 +120,8 @@ def cell(layout: Layout) -> None:
     reach = half * (3 if rng.random() < 0.8 else rng.uniform(0.7, 1))
     for x, y in walls + (rng.random() < 0.25) * rng.normal(0, 0.15 * half[0], 2):
         layout.sheet.items += [
-            ruler.line(x, -reach[1], x, reach[1], rng.choice([1.0, 1.0, 2.5])),
-            ruler.line(-reach[0], y, reach[0], y, rng.choice([1.0, 1.0, 2.5])),
+            ruler.line(x, -reach[1], x, reach[1], float(rng.choice([1, 1, 2.5]))),
+            ruler.line(-reach[0], y, reach[0], y, float(rng.choice([1, 1, 2.5]))),
         ]
     if isinstance(writer, Hand) and rng.random() < 0.25:  # it runs off the top or the foot
         digit = writer.write("1" if rng.random() < 0.4 else text.digits(1, rng))
@@ -176,7 +176,7 @@ def _surround(layout: Layout, box: Array, writer: Writer, ruler: Ruler) -> None:
     for x, side in ((left, -1), (right, 1)):
         if rng.random() < 0.13:
             x += side * rng.uniform(-0.03, 0.6) * size
-            add(ruler.line(x, top - FAR, x, bottom + FAR, rng.choice([1.0, 1.0, 2.5])))
+            add(ruler.line(x, top - FAR, x, bottom + FAR, float(rng.choice([1, 1, 2.5]))))
     if rng.random() < 0.08:
         layout.rule_paper(ruler)
     if isinstance(writer, Hand) and rng.random() < 0.05:

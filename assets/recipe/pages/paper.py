@@ -64,7 +64,7 @@ def pattern(shape: Shape, ink: float, rng: Generator) -> Array:
         darkness = _step(blobs - rng.uniform(-0.3, 0.8), rng.uniform(0.1, 0.8)) * 0.8
     else:
         darkness = 0.5 + 0.25 * smooth_noise(
-            shape, rng.uniform(1, 4), rng, rng.choice([1.0, 1.0, 4.0])
+            shape, rng.uniform(1, 4), rng, float(rng.choice([1, 1, 4]))
         )
     light: Array = 1 - depth * darkness
     return light
@@ -112,7 +112,7 @@ def lighting(shape: Shape, rng: Generator) -> Array:
 def _figured(shape: Shape, rng: Generator) -> Array:
     """Where a surface has its second tone: stone chips, the grain of wood, lace or a weave."""
     grain = float(np.exp(rng.uniform(0.5, 2.8)))
-    noise = smooth_noise(shape, grain, rng, rng.choice([1.0, 1.0, 1.0, 5.0]))
+    noise = smooth_noise(shape, grain, rng, float(rng.choice([1, 1, 1, 5])))
     noise += rng.uniform(0.1, 0.7) * smooth_noise(shape, grain / 3 + 0.7, rng)
     figure = _step(noise - rng.uniform(0, 1.8), rng.uniform(0.2, 1.5))
     if rng.random() < 0.4:
@@ -129,9 +129,9 @@ def desk(shape: Shape, clear: Array, rng: Generator) -> tuple[Array, Array]:
         edge = max(distance[clear].max(), 0) if clear.any() else 0.0
         beyond = np.maximum(beyond, _step(distance - float(edge) - rng.uniform(1, 12), 1.2))
     tone = rng.uniform(0.05, 1.1)
-    grain = smooth_noise(shape[::-1], rng.uniform(1, 6), rng, rng.choice([1.0, 8.0])).T
+    grain = smooth_noise(shape[::-1], rng.uniform(1, 6), rng, float(rng.choice([1, 8]))).T
     if rng.random() < 0.5:
-        grain = smooth_noise(shape, rng.uniform(1, 6), rng, rng.choice([1.0, 8.0]))
+        grain = smooth_noise(shape, rng.uniform(1, 6), rng, float(rng.choice([1, 8])))
     things = (tone * (1 + rng.uniform(0, 0.3) * grain)).astype(np.float32, order="C")
     if rng.random() < 0.55:
         things += (rng.uniform(0.05, 1.1) - things) * _figured(shape, rng)
