@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 
 from digitpad.arrays import Array
-from digitpad.finder.maps import BEST_SIZE, Kind
+from digitpad.finder.maps import BEST_SIZE
+from digitpad.finder.presence import legibility
 from digitpad.finder.segment import FAINT, LETTERLIKE, Segment
 from digitpad.finder.views import Pyramid, View
 
@@ -80,11 +81,6 @@ def shows_through(grey: Array, segments: Sequence[Segment]) -> bool:
 
 def _digit_like(segments: Sequence[Segment]) -> list[Segment]:
     return [each for each in segments if each.is_taken and each.kind in LETTERLIKE]
-
-
-def legibility(marks: Sequence[Segment]) -> Array:
-    """How plainly the network takes each mark for some one digit."""
-    return np.array([m.kinds[Kind.DIGIT] * m.digits.max() for m in marks if m.digits is not None])
 
 
 def _uprightness(marks: Sequence[Segment]) -> Array:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from digitpad.arrays import INK_EDGE, Array, Ink
-from digitpad.finder.orientation import legibility
+from digitpad.finder.presence import legibility
 from digitpad.finder.segment import FAINT, LETTERLIKE, Segment
 from digitpad.ink.samples import clean_ink
 from digitpad.ink.strokes import union

@@ -1,4 +1,4 @@
-"""The chance that a candidate is a mark, from how clearly the network saw it."""
+"""How clearly the network saw a candidate, and so the chance that it is a mark."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -26,6 +26,11 @@ def clarity(segments: Sequence[Segment]) -> Array:
     return np.column_stack(
         [np.ones(len(boxes)), *map(np.asarray, columns), np.log(amounts + _FLOORS)]
     )
+
+
+def legibility(marks: Sequence[Segment]) -> Array:
+    """How plainly the network takes each mark for some one digit."""
+    return np.array([m.kinds[Kind.DIGIT] * m.digits.max() for m in marks if m.digits is not None])
 
 
 def presence_evidence(segments: Sequence[Segment]) -> Array:

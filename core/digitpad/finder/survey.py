@@ -14,8 +14,7 @@ import numpy as np
 from digitpad.arrays import Array
 from digitpad.errors import InputError
 from digitpad.finder.maps import BEST_SIZE, Kind
-from digitpad.finder.orientation import legibility
-from digitpad.finder.presence import without_ghosts
+from digitpad.finder.presence import legibility, without_ghosts
 from digitpad.finder.segment import LETTERLIKE, Segment
 from digitpad.finder.views import Pyramid, View
 from digitpad.ink.strokes import Box
@@ -97,7 +96,7 @@ class Survey:
             keep = _is_good(seen, slack=1.6) & self._inside(view, boxes, sizes)
             for row in np.flatnonzero(keep):
                 mark = found[row]
-                if self._comes_from_outside(mark):
+                if self._is_line_or_shadow(mark):
                     mark = _disputed(replace(mark, evidence=mark.evidence._replace(is_rule=True)))
                 candidates.append(_disputed(mark) if superseded[row] else mark)
                 merits.append((id(view), abs(math.log(seen[row] / BEST_SIZE))))
@@ -140,8 +139,8 @@ class Survey:
             shown[good] |= within.all(axis=2)
         return np.asarray(shown.all(axis=1))
 
-    def _comes_from_outside(self, mark: Segment) -> bool:
-        """Whether it may be the end of a leader line, or of a shadow, that the edge has cut.
+    def _is_line_or_shadow(self, mark: Segment) -> bool:
+        """Whether it may be the end of a leader line that the edge has cut, or a shadow.
 
         In a tight crop, a dash at the edge is a minus.
         """
