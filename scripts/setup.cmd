@@ -2,7 +2,7 @@
 rem The twin of scripts/setup: make or refresh .venv, with one extra (such as `test`) if it is named.
 setlocal
 cd /d "%~dp0.."
-set "SUITABLE=import sys; sys.exit(sys.version_info < (3, 11))"
+set "SUITABLE=import sys; sys.exit(sys.version_info < (3, 13))"
 
 if not exist .venv\Scripts\python.exe goto find
 .venv\Scripts\python.exe -c "%SUITABLE%" >nul 2>&1 && goto install
@@ -16,7 +16,7 @@ set FOUND=py -3
 %FOUND% -c "%SUITABLE%" >nul 2>&1 && goto make
 set FOUND=python
 %FOUND% -c "%SUITABLE%" >nul 2>&1 && goto make
-echo digitpad: Python 3.11 or later is needed; install it, or set PYTHON to its path 1>&2
+echo digitpad: Python 3.13 or later is needed; install it, or set PYTHON to its path 1>&2
 exit /b 1
 
 :make

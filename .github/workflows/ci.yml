@@ -19,13 +19,15 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-24.04, windows-2025, macos-15, macos-15-intel]
-        python: ["3.11", "3.13"]
+        os: [ubuntu-24.04, windows-2025, macos-15]
+        python: ["3.15"]
+        include:
+          - { os: macos-15-intel, python: "3.13" }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}
       - if: runner.os == 'Linux'
@@ -42,8 +44,11 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v5
-      - uses: astral-sh/setup-uv@v7
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.15"
+      - uses: astral-sh/setup-uv@v10.3.2
       - run: scripts/check-wheels
 
   package:
@@ -58,12 +63,12 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
-          python-version: "3.11"
-      - uses: astral-sh/setup-uv@v7
-      - uses: mamba-org/setup-micromamba@v2
+          python-version: "3.15"
+      - uses: astral-sh/setup-uv@v10.3.2
+      - uses: mamba-org/setup-micromamba@v3
       - if: runner.os == 'Linux'
         run: |
           sudo apt-get update
@@ -71,7 +76,7 @@ jobs:
             binutils wine wine64 nsis debootstrap debian-archive-keyring xvfb \
             libegl1 libgl1 libxkbcommon0
       - run: scripts/package ${{ matrix.system }}
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.name }}
           path: dist/
@@ -87,11 +92,11 @@ jobs:
     runs-on: windows-2025
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
-          python-version: "3.11"
-      - uses: actions/download-artifact@v6
+          python-version: "3.15"
+      - uses: actions/download-artifact@v8
         with:
           name: windows-x64
           path: dist/

@@ -5,15 +5,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[Any]
+type Array = NDArray[Any]
 
-Ink = NDArray[np.uint8]
+type Ink = NDArray[np.uint8]
 """Shape (height, width), any size: 0 is paper, 255 is ink, and a line's edge lies at 128."""
 
-Bitmap = NDArray[np.bool_]
+type Bitmap = NDArray[np.bool_]
 """Shape (32, 32), or (n, 32, 32) for several; True for ink."""
 
-Packed = NDArray[np.uint8]
+type Packed = NDArray[np.uint8]
 """Shape (n, 128): bitmaps row by row, as `numpy.packbits` gives them."""
 
 INK_EDGE = 128

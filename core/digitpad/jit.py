@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from numba.core import serialize
@@ -20,34 +20,31 @@ from numba.core.runtime import rtsys
 
 from digitpad.home import cache_dir
 
-F = TypeVar("F", bound=Callable[..., Any])
-T = TypeVar("T")
-
 CORES: int = numba.config.NUMBA_NUM_THREADS
 _HELPERS = ThreadPoolExecutor(max(CORES - 1, 1), thread_name_prefix="digitpad")
 
 
-def kernel(function: F) -> F:
+def kernel[F: Callable[..., Any]](function: F) -> F:
     """Compile on first call, keep the machine code on disk, and run without the GIL."""
     return _kept_on_disk(function)
 
 
-def lean_kernel(function: F) -> F:
+def lean_kernel[F: Callable[..., Any]](function: F) -> F:
     """A `kernel` that makes no arrays, and so is spared counting references to them."""
     return _kept_on_disk(function, _nrt=False)
 
 
-def step(function: F) -> F:
+def step[F: Callable[..., Any]](function: F) -> F:
     """A part of lean kernels that Python never calls, and that so compiles sooner."""
     return _compiled(function, _nrt=False, no_cpython_wrapper=True)
 
 
-def inlined_step(function: F) -> F:
+def inlined_step[F: Callable[..., Any]](function: F) -> F:
     """A `step` in an innermost loop, where a call would cost more than the work."""
     return _compiled(function, _nrt=False, no_cpython_wrapper=True, forceinline=True)
 
 
-def _compiled(function: F, **options: bool) -> F:
+def _compiled[F: Callable[..., Any]](function: F, **options: bool) -> F:
     decorate = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
     return cast(F, decorate(function))
 
@@ -100,13 +97,13 @@ def _source_hash(package: Path) -> int:
     return zlib.crc32(b"".join(compiled) or Path(sys.executable).read_bytes())
 
 
-def _kept_on_disk(function: F, **options: bool) -> F:
+def _kept_on_disk[F: Callable[..., Any]](function: F, **options: bool) -> F:
     dispatcher: Any = _compiled(function, **options)
     dispatcher._cache = _KernelCache(function)
     return cast(F, dispatcher)
 
 
-def parallel_map(work: Callable[[slice], T], count: int, size: int) -> list[T]:
+def parallel_map[T](work: Callable[[slice], T], count: int, size: int) -> list[T]:
     """Call `work` on all cores for each run of `size` rows out of `count`; results in order.
 
     The calling thread works too, and never waits for a helper that has not begun. So calls may be

@@ -1,13 +1,10 @@
 """How long work reports on itself and is stopped."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
-
-T = TypeVar("T")
 
 _TICKS = 100
 
-Progress = Callable[[int, int], None]
+type Progress = Callable[[int, int], None]
 """Called with (done, total). It stops the work by raising `Cancelled`."""
 
 
@@ -32,7 +29,7 @@ def stages(progress: Progress, *weights: float) -> list[Progress]:
     return [stage(sum(weights[:number]), weight) for number, weight in enumerate(weights)]
 
 
-def in_stages(items: Sequence[T], progress: Progress) -> Iterator[tuple[T, Progress]]:
+def in_stages[T](items: Sequence[T], progress: Progress) -> Iterator[tuple[T, Progress]]:
     """Each item with an equal share of the progress. The work can stop before any of them."""
     for item, stage in zip(items, stages(progress, *[1] * len(items)), strict=True):
         stage(0, 1)

@@ -4,7 +4,7 @@ import sys
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import QCoreApplication, QEvent, QMimeData, QPoint, Qt, QUrl
+from PySide6.QtCore import QCoreApplication, QEvent, QMimeData, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtWidgets import QApplication
 
@@ -28,14 +28,10 @@ def drop(window, *paths):
     data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
     either = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
     for kind in (QDragEnterEvent, QDropEvent):
-        event = kind(QPoint(200, 200), either, data, LEFT, Qt.KeyboardModifier.ShiftModifier)
+        event = kind(QPointF(200, 200), either, data, LEFT, Qt.KeyboardModifier.ShiftModifier)
         QApplication.sendEvent(window, event)
         assert event.dropAction() == Qt.DropAction.CopyAction
     settle(window)
-
-
-# Qt 6.8 has only the constructor that later versions deprecate.
-pytestmark = pytest.mark.filterwarnings("ignore:.*QDragEnterEvent:DeprecationWarning")
 
 
 def test_an_image_comes_by_menu_drop_and_paste(window, tmp_path):

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import batched
 from shutil import get_terminal_size
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from digitpad import Prediction
 from digitpad.arrays import SIDE, Bitmap
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
     from digitpad import Reading
     from digitpad.numbers import Number
 
-T = TypeVar("T")
 
 _PLACE, _SIDES = ("table", "row", "column"), ("left", "top", "right", "bottom")
 NUMBER_COLUMNS = ("text", "confidence", "unsure", "line", *_PLACE, *_SIDES)
@@ -25,7 +25,7 @@ _HALF_BLOCKS = {(False, False): " ", (True, False): "▀", (False, True): "▄",
 
 
 @dataclass(frozen=True)
-class Wording(Generic[T]):
+class Wording[T]:
     sentence: Callable[[T], str]
     record: Callable[[T], dict[str, Any]]
     columns: tuple[str, ...]
@@ -132,8 +132,8 @@ def drawn(prediction: Prediction, unit: str) -> str:
     abreast = max(1, get_terminal_size().columns // (SIDE + 3))
     return "\n".join(
         " ".join(pieces).rstrip()
-        for start in range(0, len(tiles), abreast)
-        for pieces in zip(*tiles[start : start + abreast], strict=True)
+        for row in batched(tiles, abreast, strict=False)
+        for pieces in zip(*row, strict=True)
     )
 
 

@@ -3,7 +3,7 @@
 import glob
 import sys
 from collections.abc import Callable, Iterable
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import typer
 
@@ -13,8 +13,6 @@ from digitpad.features import METRICS
 from digitpad.recognition import MAX_SMOOTHING, Settings
 from digitpad.search import VOTES
 from digitpad.store import AlreadyExists
-
-T = TypeVar("T")
 
 
 def examples(*commands: str) -> str:
@@ -61,7 +59,7 @@ def require_consent(fact: str, verb: str) -> None:
         raise InputError(f"{fact}; add --force to {verb} it")
 
 
-def with_consent(save: Callable[[bool], T], force: bool) -> T:
+def with_consent[T](save: Callable[[bool], T], force: bool) -> T:
     """Call `save(overwrite)`; if the target exists, again once the user has agreed."""
 
     try:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Generic, TypeVar
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -50,7 +50,6 @@ if TYPE_CHECKING:
     from digitpad import Reading, Recognizer
     from digitpad.recognition import Result
 
-T = TypeVar("T")
 
 _STANDARD_OUTPUT = ("-", "/dev/stdout")
 
@@ -179,7 +178,7 @@ class _NothingRead(Exception):
 
 
 @dataclass
-class _Batch(Generic[T]):
+class _Batch[T]:
     paths: list[str]
     work: "Callable[[Recognizer, Iterable[str]], Iterator[Result[T]]]"
     wording: Wording[T]

@@ -13,7 +13,7 @@ _DEVICE = r"(?:img|image|dsc[a-z]?|pxl|scan|page|photo|pic|screenshot|frame|file
 _NO_LABEL = re.compile(rf"{_DATE}|^_?{_DEVICE}s?(?![a-z])|^[0-9]{{3}}[a-z_]{{5}}$", re.IGNORECASE)
 _WRITER = re.compile(r"writer[-_ ]?[0-9]+", re.IGNORECASE)
 
-Labelled = tuple[str | None, PurePosixPath]
+type Labelled = tuple[str | None, PurePosixPath]
 """A file's label, and its folder without the one that gave the label."""
 
 

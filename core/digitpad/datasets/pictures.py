@@ -79,7 +79,7 @@ class PackedBitmaps:
         return PackedBitmaps(packed) if packed.ndim == 2 else Normalised(unpack(packed))
 
 
-Pictures = Array | PackedBitmaps
+type Pictures = Array | PackedBitmaps
 """An object array of `Picture`, or its compact twin."""
 
 

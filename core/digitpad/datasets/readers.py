@@ -19,7 +19,7 @@ from digitpad.datasets.listing import Listing
 from digitpad.datasets.sections import Section, role_of
 from digitpad.errors import InputError
 
-Reader = Callable[[Listing], list[Section]]
+type Reader = Callable[[Listing], list[Section]]
 
 READERS: dict[str, Reader] = {
     "MNIST IDX": idx.find,

@@ -13,8 +13,8 @@ from digitpad.errors import InputError, system_cause
 from digitpad.ink.decode import Pages
 from digitpad.ink.strokes import Drawing
 
-FilePath = str | os.PathLike[str]
-Source = FilePath | Image.Image | Array | Drawing
+type FilePath = str | os.PathLike[str]
+type Source = FilePath | Image.Image | Array | Drawing
 
 
 def to_pixels(source: FilePath | Image.Image | Array) -> Image.Image | Array:

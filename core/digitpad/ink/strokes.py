@@ -10,13 +10,13 @@ from digitpad.arrays import Ink
 PAD_SIZE = (640, 480)
 """The pad's width and height in its own units, whatever the window's size. y points down."""
 
-Point = tuple[float, float, float]
+type Point = tuple[float, float, float]
 """x, y and pressure (0 to 1; 1 for a mouse)."""
 
-Disc = tuple[float, float, float]
+type Disc = tuple[float, float, float]
 """x, y and radius."""
 
-Box = tuple[float, float, float, float]
+type Box = tuple[float, float, float, float]
 """Left, top, right and bottom."""
 
 _LIGHTEST_TOUCH = 0.4  # of the full width: a line never breaks, however softly it is drawn

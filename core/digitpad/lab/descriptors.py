@@ -11,7 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from digitpad.arrays import Array
 
-Describe = Callable[[Array], Array]
+type Describe = Callable[[Array], Array]
 
 LEVELS = 4
 """Of each colour channel; a grey image has as many bins as a colour one."""

@@ -7,7 +7,7 @@ from digitpad.arrays import Array
 from digitpad.datasets.dataset import Dataset
 from digitpad.progress import Progress, in_batches, silent
 
-Shape = tuple[int, int, int]
+type Shape = tuple[int, int, int]
 """Height, width and channels (1 or 3)."""
 
 STACK = "stack"

@@ -14,7 +14,7 @@ from digitpad.arrays import Array
 from digitpad.datasets.dataset import Dataset
 from digitpad.errors import InputError
 
-Split = tuple[Array, Array]
+type Split = tuple[Array, Array]
 """The rows to train on, and the rows held out."""
 
 
@@ -36,7 +36,7 @@ def draw(labels: Array, count: int, seed: int) -> Array:
     drawn, _ = train_test_split(
         rows, train_size=count, stratify=strata if roomy else None, random_state=seed
     )
-    return np.sort(drawn)
+    return np.sort(np.asarray(drawn))
 
 
 def hold_out(samples: Dataset, share: float, seed: int) -> Split:

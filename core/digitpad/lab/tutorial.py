@@ -33,7 +33,7 @@ class InEvaluate:
     against_builtin: bool = False
 
 
-Setup = InPlayground | OnMap | InEvaluate
+type Setup = InPlayground | OnMap | InEvaluate
 
 _TWO_METRICS = Options(_HAMMING, metrics=("hamming", "hog"), samples=3000)
 SETUPS: dict[str, Setup] = {

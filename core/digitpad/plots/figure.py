@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 FORMATS = ("svg", "png")
 RATE = "{:.2%}"
 
-Record = dict[str, Any]
+type Record = dict[str, Any]
 """Plain values, ready for JSON. Rates are fractions."""
 
 

@@ -10,7 +10,7 @@ from digitpad.arrays import Array
 from digitpad.plots.colours import series_colour
 from digitpad.plots.figure import Figure, shortened
 
-Limits = tuple[float, float, float, float]
+type Limits = tuple[float, float, float, float]
 """Left, bottom, right and top."""
 
 _MARKERS = "osvD^"  # as matplotlib names them
@@ -82,7 +82,7 @@ class Names:
     """Beside the usual text's."""
 
 
-Layer = Scatter | Path | Raster | Names
+type Layer = Scatter | Path | Raster | Names
 
 
 class Key(NamedTuple):

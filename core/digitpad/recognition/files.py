@@ -7,7 +7,6 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Generic, TypeVar
 
 from PIL import Image
 
@@ -18,15 +17,12 @@ from digitpad.ink.sources import load_page, open_pages
 from digitpad.ink.suffixes import IMAGE_SUFFIXES
 from digitpad.jit import CORES
 
-T = TypeVar("T")
-U = TypeVar("U")
-
 _READ_AHEAD = min(CORES, 8)  # each holds a whole decoded page, and more would wait for the GIL
 _BYTES_WORTH_A_THREAD = 40_000  # a smaller picture's time goes in Python, which threads only slow
 
 
 @dataclass(frozen=True)
-class Result(Generic[T]):
+class Result[T]:
     """What became of one page: either `answer` or `error` is set."""
 
     file: str
@@ -36,7 +32,7 @@ class Result(Generic[T]):
     error: str | None = None
     """One line that names the file and the cause."""
 
-    def then(self, work: Callable[[T], U]) -> "Result[U]":
+    def then[U](self, work: Callable[[T], U]) -> "Result[U]":
         """Apply `work` to the answer. Whatever it raises becomes this page's error."""
         if self.answer is None:
             return Result(self.file, self.page, error=self.error)
@@ -65,7 +61,7 @@ def find_images(paths: Iterable[str | os.PathLike[str]]) -> Iterator[str]:
             yield path
 
 
-def load_pages(files: Iterable[str], prepare: Callable[[Image.Image], T]) -> Iterator[Result[T]]:
+def load_pages[T](files: Iterable[str], prepare: Callable[[Image.Image], T]) -> Iterator[Result[T]]:
     """`prepare` of each upright page, in order. All cores work on the next few meanwhile."""
     ahead: deque[Future[Result[T]]] = deque()
     with ThreadPoolExecutor(_READ_AHEAD, thread_name_prefix="digitpad-files") as threads:
@@ -81,7 +77,7 @@ def load_pages(files: Iterable[str], prepare: Callable[[Image.Image], T]) -> Ite
             yield ahead.popleft().result()
 
 
-def _jobs(
+def _jobs[T](
     file: str, prepare: Callable[[Image.Image], T]
 ) -> Iterator[Result[T] | Callable[[], Result[T]]]:
     """Each page's result, or the work for it if that is worth a thread. There is at least one."""
@@ -103,7 +99,7 @@ def _jobs(
         yield _failure(file, None, error)
 
 
-def _failure(file: str, page: int | None, error: Exception) -> Result[T]:
+def _failure[T](file: str, page: int | None, error: Exception) -> Result[T]:
     if isinstance(error, InputError):
         cause = str(error).removeprefix(f"{file}: ")
     elif isinstance(error, MemoryError):

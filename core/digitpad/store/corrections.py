@@ -27,7 +27,7 @@ _SCHEMA = Schema(
     ),
 )
 
-Edits = dict[str, Any]
+type Edits = dict[str, Any]
 """One page's edits by name, such as `{"text": "17"}`. A value is anything that JSON can hold."""
 
 

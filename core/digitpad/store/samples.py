@@ -29,7 +29,7 @@ _PACKED_BYTES = SIDE * SIDE // 8
 _INSERT = """INSERT INTO samples (id, label, writer, bitmap, strokes, ink, collection)
     VALUES (?, ?, ?, ?, ?, ?, ?)"""
 
-Removed = tuple[tuple[Any, ...], ...]
+type Removed = tuple[tuple[Any, ...], ...]
 """Whole rows, which `Store.restore` puts back in their old places."""
 
 

@@ -17,7 +17,7 @@ _FORMULA = re.compile(r"\s*[-=+@]|[\t\r]")
 _SIGNED_NUMBER = re.compile(r"[-+][0-9]*[.,]?[0-9]+")
 _HTML_TEXT_CELL = r""" style='mso-number-format:"\@"' sdnum="1033;0;@" """  # Excel, LibreOffice
 
-Rows = Iterable[Sequence[object]]
+type Rows = Iterable[Sequence[object]]
 
 
 def write_csv(path: str | PathLike[str], rows: Rows, overwrite: bool = False) -> None:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from digitpad.arrays import Array
 
-Box = tuple[int, int, int, int]
+type Box = tuple[int, int, int, int]
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,7 +17,7 @@ from digitpad_app.window.kit.widgets import describe
 from digitpad_app.window.model.session import Session
 from digitpad_app.window.model.tasks import Worker
 
-Row = tuple[str, list[str]]
+type Row = tuple[str, list[str]]
 
 _HELP = "A row is a metric, and k grows to the right. Click a place to use its k and metric."
 _TICKS = (1, 10, 20, 30, 40, 50)

@@ -33,7 +33,7 @@ class Command:
         return [QKeySequence(key).toString(_NATIVE) for key in self.keys]
 
 
-Table = dict[str, list[list[Command | QMenu]]]
+type Table = dict[str, list[list[Command | QMenu]]]
 """Each menu's title, and its groups of entries."""
 
 

@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 
 from digitpad_app.window.model.tasks import Worker
 
-Index = QModelIndex | QPersistentModelIndex
+type Index = QModelIndex | QPersistentModelIndex
 
 STRETCH = None
 """In `row` and `column`: the place that takes up spare room."""

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QSpinBox, QWidget
@@ -21,8 +20,6 @@ from digitpad.lab import (
 from digitpad.recognition import MAX_K, Settings
 from digitpad_app.window.kit.widgets import choice_box
 from digitpad_app.window.lab.controls import SeveralBox, form, number_box
-
-T = TypeVar("T")
 
 _SCALINGS = {"": "None", "min_max": "From 0 to 1", "standardise": "Standardise"}
 _MOST_SAMPLES = 9_999_999
@@ -126,7 +123,7 @@ class StudyForm(QWidget):
     def options(self, settings: Settings) -> Options:
         """A choice that is hidden is at its default."""
 
-        def read(field: QWidget, value: T, default: T) -> T:
+        def read[T](field: QWidget, value: T, default: T) -> T:
             return value if self._form.isRowVisible(field) else default
 
         scaling = read(self.scaling, self.scaling.currentData(), "")

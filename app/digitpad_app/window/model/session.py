@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -20,8 +19,6 @@ from digitpad_app.window.model.history import History, Step
 from digitpad_app.window.model.labels import DIGITS, Labels
 from digitpad_app.window.model.snapshot import Snapshot
 from digitpad_app.window.model.tasks import Worker
-
-T = TypeVar("T")
 
 PEN_WIDTHS = range(4, 41)
 DEFAULT_PEN_WIDTH = 14
@@ -283,7 +280,7 @@ class Session(QObject):
     def save_bytes(self, path: Path, content: bytes, done: str = "Saved") -> None:
         self.save(path, partial(write_bytes, path, content), done)
 
-    def change_samples(
+    def change_samples[T](
         self, change: Callable[[], T], done: Callable[[T], None] | None = None
     ) -> None:
         """Write to the store, in order and off the UI thread."""

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
@@ -15,8 +15,6 @@ from digitpad import InputError
 from digitpad.errors import import_cause
 from digitpad.progress import Cancelled, Progress
 from digitpad_app.window.model.libraries import import_engine
-
-T = TypeVar("T")
 
 # More threads than workers, so that no job waits for another worker's. Not `QThreadPool`, whose
 # threads lose their Python thread state after each job: pybind11 modules keep a pointer to it.
@@ -77,18 +75,18 @@ class Worker(QObject):
     def busy(self) -> bool:
         return any(not job.cancelled for job in self._jobs)
 
-    def run(self, work: Callable[[Progress], T], done: Callable[[T], None]) -> None:
+    def run[T](self, work: Callable[[Progress], T], done: Callable[[T], None]) -> None:
         """Cancel all earlier jobs: the newest request wins."""
         _cancel_all(self._jobs)
         self.follow(work, done)
 
-    def follow(self, work: Callable[[Progress], T], done: Callable[[T], None]) -> None:
+    def follow[T](self, work: Callable[[Progress], T], done: Callable[[T], None]) -> None:
         """Replace the waiting jobs, but let the running one deliver: for a stream of requests."""
         while len(self._jobs) > 1:
             self._jobs.pop()
         self.queue(work, done)
 
-    def queue(self, work: Callable[[Progress], T], done: Callable[[T], None]) -> None:
+    def queue[T](self, work: Callable[[Progress], T], done: Callable[[T], None]) -> None:
         """Run after all earlier jobs: for changes, none of which may be lost."""
         self._jobs.append(_Job(work, done))
         if len(self._jobs) == 1:

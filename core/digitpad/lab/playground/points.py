@@ -20,7 +20,7 @@ MOST_CLASSES = 30
 _TABLE_TEST_SHARE = 0.3
 _SEED = 8
 
-Place = tuple[float, float]
+type Place = tuple[float, float]
 
 
 class View(NamedTuple):
