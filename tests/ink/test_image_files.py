@@ -112,10 +112,12 @@ def test_a_tiffs_thumbnails_are_not_pages(tags, previews, tmp_path):
     frames = [(Image.fromarray(255 - INKS[digit]), {}) for digit in "47"]
     for place in previews:
         frames.insert(place, (PAPER.reduce(4), tags))
-    with TiffImagePlugin.AppendingTiffWriter(tmp_path / "a.tif", new=True) as file:
+    data = io.BytesIO()  # the writer seeks in its file even when it is collected
+    with TiffImagePlugin.AppendingTiffWriter(data) as file:
         for image, info in frames:
             image.save(file, "TIFF", tiffinfo=info)
             file.newFrame()
+    (tmp_path / "a.tif").write_bytes(data.getvalue())
     assert page_count(tmp_path / "a.tif") == 2
     for page, digit in enumerate("47"):
         assert_same_writing(to_ink(load_page(tmp_path / "a.tif", page)), INKS[digit])

@@ -17,6 +17,8 @@ from digitpad.store import Store
 _WARM_UP = Drawing(
     tuple(Stroke(((x, 120, 1), (x + 160, 120, 1), (x + 50, 360, 1))) for x in (100, 360))
 )
+# An alias stays unevaluated, while `dataclass` looks up a quoted name, and so would import numba.
+type _PadReading = recognition.PadReading
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +31,7 @@ class Answer:
     store_problem: str | None = None
     provisional: bool = False
     """Made while the pen moves; a full reading follows when it rests."""
-    reading: "recognition.PadReading | None" = None
+    reading: _PadReading | None = None
     """For the next incremental read to build on."""
 
     @property
