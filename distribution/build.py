@@ -24,6 +24,8 @@ def assemble(target: Target, bundle: Path) -> None:
     if target is LINUX:
         strip_symbols(python)
     shutil.copy(containers.SHIPPED / "sitecustomize.py", site_packages)
+    if target is WINDOWS:
+        shutil.copy(containers.SHIPPED / "packed_bytecode.py", site_packages)
 
 
 def warm_up(target: Target, bundle: Path, scratch: Path) -> None:
@@ -43,6 +45,8 @@ def warm_up(target: Target, bundle: Path, scratch: Path) -> None:
             in_bundle("use_commands.py", NUMBA_CPU_NAME=processor, DIGITPAD_HOME=home)
             in_bundle("use_window.py", "offscreen", NUMBA_CPU_NAME=processor, DIGITPAD_HOME=home)
         in_bundle("pin_bytecode.py")
+        if target is WINDOWS:
+            in_bundle("pack_bytecode.py")
 
 
 def build(target: Target, quick: bool) -> None:
@@ -59,7 +63,7 @@ def build(target: Target, quick: bool) -> None:
     output.parent.mkdir(exist_ok=True)
     _WRAP[target](bundle, scratch, output, quick)
     size = output.stat().st_size
-    print(f"{output}: {size / 1e6:.0f} MB")
+    print(f"{output}: {size / 1e6:.1f} MB")
     if size >= LIMIT_BYTES and not quick:
         sys.exit(f"That is over the limit of {LIMIT_BYTES / 1e6:.0f} MB.")
 

@@ -34,10 +34,10 @@ OutFile "${OUTPUT}"
 ; The folder is fixed, since it is deleted whole and so must hold nothing of the user's.
 !macro Prepare
   StrCpy $INSTDIR "$LOCALAPPDATA\Programs\digitpad"
-  ; A loaded library cannot be opened for writing.
-  ${DoWhile} ${FileExists} "$INSTDIR\python\python311.dll"
+  ; Every version of Python loads this library, which then cannot be opened for writing.
+  ${DoWhile} ${FileExists} "$INSTDIR\python\vcruntime140.dll"
     ClearErrors
-    FileOpen $0 "$INSTDIR\python\python311.dll" a
+    FileOpen $0 "$INSTDIR\python\vcruntime140.dll" a
     ${IfNot} ${Errors}
       FileClose $0
       ${Break}

@@ -18,6 +18,11 @@ _QT_TOOLS = "assistant designer linguist lrelease lupdate qml* svgtoqml *.exe *.
 _QT_DATA = "doc glue include libexec metatypes qml resources scripts translations typesystems"
 _UNUSED = (
     "**/tests **/*.pyx **/*.pxd **/*.h **/*.a **/*.lib cv2/data/*.xml cv2/*ffmpeg*.dll "
+    "scipy/signal scipy/odr scipy/cluster scipy/fftpack scipy/stats/_unuran "
+    "scipy/stats/_sobol_direction_numbers.npz sklearn/ensemble sklearn/datasets/images "
+    "sklearn/svm/src numpy/_core/_simd.* numba/np/ufunc/tbbpool.* numba/np/ufunc/omppool.* "
+    "joblib/test matplotlib/backends/_tkagg.* matplotlib/backends/web_backend "
+    "pyqtgraph/icons/peegee/*.png pyqtgraph/opengl pyqtgraph/flowchart "
     "pyqtgraph/examples PySide6/opengl32sw.dll PySide6/*pyside6qml* "
     # Older copies of the C++ runtime that lies beside python.exe. The first to load serves all.
     "PySide6/*140*.dll shiboken6/*140*.dll "

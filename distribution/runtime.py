@@ -3,32 +3,36 @@
 import io
 import json
 import shutil
+import sys
 import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from distribution.project import ROOT, WORK, run
-from distribution.targets import LINUX, PYTHON, WINDOWS, Target
+from distribution.targets import LINUX, WINDOWS, Target
 
 _UNUSED_LIBRARY = (
-    "site-packages test idlelib tkinter turtledemo lib2to3 curses config-* __pycache__ "
-    "_tkinter* _curses* readline* _test* _ctypes_test* nis.* *.pdb"
+    "site-packages test idlelib tkinter turtle* curses config-* __pycache__ ensurepip venv "
+    "pydoc_data sampling _remote_debugging* xx* _xx* "
+    "_tkinter* _curses* readline* _test* _ctypes_test* _zstd* *.pdb "
+    "_wmi*"  # with it, `platform` makes slow queries at each start
 )
 _UNUSED_CONDA_PACKAGES = {
     "python", "libpython", "pip", "setuptools", "wheel", "packaging", "tk", "ncurses", "readline",
-    "ld_impl_linux-64", "zstd", "libnsl", "libgomp", "_openmp_mutex",
+    "libedit",
+    "ld_impl_linux-64", "zstd", "libgomp", "_openmp_mutex",
     "libxcb", "xorg-libxau", "xorg-libxdmcp",  # the system's own must serve its graphics driver
 }  # fmt: skip
 
 
 def conda_prefix(target: Target) -> Path:
-    prefix = WORK / "conda" / target.name
+    prefix = WORK / "conda" / f"{target.name}-{target.python}"
     if not (prefix / target.interpreter).exists():
         run(
             *("micromamba", "create", "--yes", "--prefix", prefix),
             *("--platform", target.conda_platform, "--override-channels", "-c", "conda-forge"),
-            *(f"python={PYTHON}", *target.conda_packages),
+            *(f"python={target.python}", *target.conda_packages),
         )
     return prefix
 
@@ -44,7 +48,8 @@ def copy_python(target: Target, python: Path) -> list[dict[str, Any]]:
         shutil.copytree(prefix / "DLLs", python / "DLLs", ignore=unused)
         _copy([*prefix.glob("python*.exe"), *prefix.glob("python3*.dll")], python)
     else:
-        _copy([prefix / target.interpreter], python / "bin")
+        (python / "bin").mkdir()
+        shutil.copy(prefix / target.interpreter, python / "bin")
     used = []
     for path in sorted(prefix.glob("conda-meta/*.json")):
         record = json.loads(path.read_text("utf-8"))
@@ -59,20 +64,24 @@ def copy_python(target: Target, python: Path) -> list[dict[str, Any]]:
 
 def install_wheels(target: Target, python: Path, *extras: str) -> None:
     """Install digitpad as the checkout has it now, with what pyproject.toml requires."""
-    constraints = python / "constraints.txt"
-    constraints.write_text("\n".join(target.constraints) + "\n")
     wheels = python / "wheels"
     shutil.rmtree(wheels, ignore_errors=True)
-    run("uv", "build", "--wheel", "--out-dir", wheels, ROOT)
+    run("uv", "build", "--wheel", "--python", sys.executable, "--out-dir", wheels, ROOT)
     (wheel,) = wheels.glob("*.whl")
     run(
-        *("uv", "pip", "install", "--target", python / target.site_packages),
-        *("--python-platform", target.wheel_platform, "--python-version", PYTHON),
-        *("--only-binary=:all:", "--link-mode=copy", "--constraints", constraints),
-        "--reinstall-package=digitpad",
+        *(
+            "uv",
+            "pip",
+            "install",
+            "--python",
+            sys.executable,
+            "--target",
+            python / target.site_packages,
+        ),
+        *("--python-platform", target.wheel_platform, "--python-version", target.python),
+        *("--only-binary=:all:", "--link-mode=copy", "--reinstall-package=digitpad"),
         f"{wheel}[{','.join(extras)}]" if extras else wheel,
     )
-    constraints.unlink()
     shutil.rmtree(wheels)
     # These scripts name the Python that ran uv, and this record the folder of the build.
     shutil.rmtree(python / target.site_packages / "bin")
@@ -93,6 +102,8 @@ def windows_launcher(path: Path, python: str, source: str) -> None:
 def _is_library(path: Path) -> bool:
     if path.suffix == ".dll":  # the api-ms forwarders serve only Windows before 10
         return str(path.parent) in (".", str(Path("Library/bin"))) and "api-ms" not in path.name
+    if path.name.startswith(("libatomic", "libitm", "libquadmath")):  # they come with libgcc
+        return False
     return path.parent == Path("lib") and bool({".so", ".dylib"} & set(path.suffixes))
 
 

@@ -58,6 +58,8 @@ def try_using(user: User) -> None:
     ask(user, "teach 9 four.png")
     expect("teaching", ask(user, "predict four.png")[0]["digit"], "9")
     user.start_desktop()
+    user.python("import_all.py")
+    expect("all that digitpad imports is there", True)
     print(user.python("use_window.py", *user.qt_platform).strip())
     expect("teaching in the window", taught_labels(user), ["1", "9"])
     expect("nothing had to be compiled", kernels(user) - shipped, set())

@@ -10,7 +10,7 @@ from distribution.targets import WINDOWS
 
 
 def main() -> None:
-    python = WORK / "wine-tests"
+    python = WORK / f"wine-tests-{WINDOWS.python}"
     if not (python / WINDOWS.interpreter).exists():
         runtime.copy_python(WINDOWS, python)
     runtime.install_wheels(WINDOWS, python, "test")

@@ -73,16 +73,20 @@ jobs:
         run: |
           sudo apt-get update
           sudo apt-get install --yes --no-install-recommends \
-            binutils wine wine64 nsis debootstrap debian-archive-keyring xvfb \
+            binutils nsis debootstrap debian-archive-keyring xvfb \
             libegl1 libgl1 libxkbcommon0
-      - run: scripts/package ${{ matrix.system }}
+      - if: matrix.system != 'windows'
+        run: scripts/package ${{ matrix.system }}
+      # As root, to use Debian 13's Wine: Ubuntu 24.04's is too old.
+      - if: matrix.system == 'windows'
+        run: sudo env "PATH=$PATH" scripts/package windows
       - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.name }}
           path: dist/
           if-no-files-found: error
       - if: matrix.system == 'linux'
-        run: sudo scripts/try-download linux
+        run: sudo env "PATH=$PATH" scripts/try-download linux
       - if: matrix.system == 'macos'
         run: scripts/try-download macos
 

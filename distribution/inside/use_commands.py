@@ -10,6 +10,7 @@ COMMANDS = [
     "read number.jpg number.pdf --csv numbers.csv --xlsx numbers.xlsx --force",
     "evaluate set",
     "evaluate set --metric hamming",
+    "evaluate uci-digits --metric hamming",  # enough queries for the bit-sliced index
     "evaluate set --train set --raw",
     "predict seven.png --metric euclidean --smoothing 0",
     *(f"predict seven.png --train set --metric {name}" for name in METRICS),

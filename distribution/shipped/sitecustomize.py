@@ -25,5 +25,10 @@ def _processor() -> str:
     return "x86-64-v3" if has_avx2 else "x86-64-v2"
 
 
+if sys.platform == "win32":
+    import packed_bytecode
+
+    packed_bytecode.install()
+
 _name = os.environ.setdefault("NUMBA_CPU_NAME", _processor())
 os.environ.setdefault("NUMBA_CPU_FEATURES", _FEATURES.get(_name, ""))
