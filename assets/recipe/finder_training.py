@@ -8,25 +8,21 @@ from torch.nn import functional
 
 from digitpad.arrays import Array
 from digitpad.finder import maps
-from digitpad.finder.maps import Kind
 from recipe.corpus import Corpus
 from recipe.networks import Finder
 from recipe.pages import scenes
 from recipe.pages.scenes import NONE, ROOMS, example, new_scene
 
-_ROTA = ((0, 9), (2, 16), (1, 12), (4, 6), (3, 20), (1, 12))
+_TURNS = ((0, 9), (2, 16), (1, 12), (4, 6), (3, 20), (1, 12))
 """Steps take turns: which room, and how many fresh pictures of it."""
 
-_TURNED = 0.1  # the share of pictures that are not upright
 _AREA_WEIGHTS = (1.0, 4.0, 3.0, 2.0, 2.5, 3.0, 1.0, 1.0)  # by kind: a point has few pixels
 
 
 def pictures(corpus: Corpus, step: int, rng: Generator) -> Array:
-    index, count = _ROTA[step % len(_ROTA)]
+    index, count = _TURNS[step % len(_TURNS)]
     room = ROOMS[index]
-    turns = rng.integers(1, 4, count) if room[0] == room[1] else 2  # a wide room turns by half
-    turns = np.where(rng.random(count) < _TURNED, turns, 0).tolist()
-    return np.stack([example(new_scene(room, corpus, rng, turn), room) for turn in turns])
+    return np.stack([example(new_scene(room, corpus, rng), room) for _ in range(count)])
 
 
 def _mean(loss: Tensor, weights: Tensor) -> Tensor:
@@ -41,11 +37,18 @@ def _binary(logits: Tensor, truth: Tensor) -> Tensor:
     return functional.binary_cross_entropy_with_logits(logits, truth, reduction="none")
 
 
-def _kind_loss(logits: Tensor, kinds: Tensor, upright: Tensor) -> Tensor:
-    """A turned 3 is as good as an m, so a turned digit need only be some sort of letter."""
-    either = torch.logaddexp(logits[:, Kind.DIGIT], logits[:, Kind.OTHER]) - logits.logsumexp(dim=1)
-    is_letter = (kinds == Kind.DIGIT) | (kinds == Kind.OTHER)
-    return upright * _cross_entropy(logits, kinds) - (1 - upright) * is_letter * either
+def _turned(planes: Tensor, inside: Tensor, turns: list[int]) -> Tensor:
+    """The first few pictures, each turned anticlockwise by so many quarters.
+
+    The padding stays below and to the right, or it would give the turn away.
+    """
+    step = planes.shape[-1] // inside.shape[-1]
+    sides = step * torch.stack([inside[:, :, 0].sum(dim=1), inside[:, 0].sum(dim=1)], dim=1).int()
+    result = torch.zeros_like(planes[: len(turns)])
+    for n, (turn, (height, width)) in enumerate(zip(turns, sides.tolist(), strict=False)):
+        picture = planes[n, ..., :height, :width].rot90(turn, (-2, -1))
+        result[n, ..., : picture.shape[-2], : picture.shape[-1]] = picture
+    return result
 
 
 class FinderLearner(nn.Module):  # type: ignore[misc]
@@ -60,9 +63,13 @@ class FinderLearner(nn.Module):  # type: ignore[misc]
     def forward(self, batch: Tensor) -> dict[str, Tensor]:
         truth = batch.float()
         inside = truth[:, scenes.INSIDE]
-        pixels = self._pixels(truth).contiguous(memory_format=torch.channels_last)
-        fine, coarse = (each.float() for each in self.network(pixels))
-        upright = (batch[:, scenes.TURN] == 0).float()
+        pixels = self._pixels(truth)
+        # Turned copies of a few pictures teach which way is up. A wide one only turns by half.
+        copies = max(len(batch) // 8, 1)
+        turns = [n % 3 + 1 if inside.shape[1] == inside.shape[2] else 2 for n in range(copies)]
+        both = torch.cat([pixels, _turned(pixels, inside, turns)])
+        outputs = self.network(both.contiguous(memory_format=torch.channels_last))
+        (fine, _), (coarse, turned) = (each.float().split([len(batch), copies]) for each in outputs)
         counts = inside * (1 - truth[:, scenes.IGNORED])
         owned = counts * (batch[:, scenes.KIND] != NONE)
         weights = owned * self.area_weights[batch[:, scenes.KIND].clamp(max=7).long()]
@@ -80,20 +87,18 @@ class FinderLearner(nn.Module):  # type: ignore[misc]
         size = (some[:, scenes.SIZE] - 128) * scenes.SIZE_STEP
         areas = _binary(coarse[:, maps.WRITING], (area == 1).float())
         areas = areas + _binary(coarse[:, maps.PRINT], (area == 2).float())
-        askew = _cross_entropy(coarse[:, maps.TURN], some[:, scenes.TURN])
-        plain = upright[:, ::2, ::2]
+        logits = torch.cat([coarse[:copies], turned])[:, maps.TURN]
+        labels = torch.tensor([0] * copies + turns, device=batch.device)[:, None, None]
+        askew = _cross_entropy(logits, labels.expand(-1, *logits.shape[2:]))
+        marked = _turned((truth[:, scenes.DIGIT] != NONE) * counts, inside, turns)[:, ::2, ::2]
         return {
-            # Upright and turned pictures weigh the same in all, so the map has no prior of its own.
-            "turn": 0.6 * _mean(askew, digits * (1 - plain + _TURNED * plain)),
+            "turn": 1.2 * _mean(askew, torch.cat([digits[:copies], marked])),
             "ink": 8 * _mean(ink, counts),
             "centre": 40 * _mean(centre, counts + (weights - owned) / 2),
             "offset": 3 * _mean(astray.mean(dim=1), weights),
-            "kind": 1.5
-            * _mean(_kind_loss(fine[:, maps.KIND], batch[:, scenes.KIND], upright), weights),
+            "kind": 1.5 * _mean(_cross_entropy(fine[:, maps.KIND], batch[:, scenes.KIND]), weights),
             "rule": _mean(_binary(fine[:, maps.RULE], truth[:, scenes.RULE] / 255), inside),
-            "digit": _mean(
-                _cross_entropy(coarse[:, maps.DIGIT], some[:, scenes.DIGIT]), digits * plain
-            ),
+            "digit": _mean(_cross_entropy(coarse[:, maps.DIGIT], some[:, scenes.DIGIT]), digits),
             "area": _mean(areas, seen),
             "size": 0.7 * _mean((coarse[:, maps.SIZE] - size).abs(), written),
         }

@@ -21,7 +21,7 @@ class Pen:
     swell: float = 0.0
     """How much wider a downstroke is, as from a quill."""
     fade: float = 0.0
-    """How much paler the line is where the pen presses least, and as it lands and lifts."""
+    """How much paler the line is where the pen presses least, and as it lifts."""
 
     @classmethod
     def some(cls, radius: float, rng: Generator) -> "Pen":
@@ -95,8 +95,7 @@ def _sweep(
         downward = max(0.94 * dy - 0.34 * dx, 0.0) ** 2 / length if length > 1e-3 else 0.7
         radius = usual * (1 + unevenness * pressure) * (1 + swell * (1.3 * downward - 0.6))
         lifting = max(0.0, 1 - (len(path) - 2 - n) / (1 + 6 * chance[2])) if len(path) > 4 else 0.0
-        landing = min(2 - n / (0.5 + 14 * chance[3] ** 3), 1.0) if len(path) > 30 else 0.0
-        shade = 1 - fade * max(lifting, landing, (1 - pressure) / 2 * (1 - 0.7 * downward))
+        shade = 1 - fade * max(lifting, (1 - pressure) / 2 * (1 - 0.7 * downward))
         shade *= min(radius / THINNEST, 1.0)
         radius = max(radius, THINNEST)
         top, bottom = int(min(y0, y1) - radius - 1), int(max(y0, y1) + radius + 2)

@@ -24,8 +24,8 @@ TOO_LARGE = 105.0
 # An example is bytes of shape (CHANNELS, h / 2, w / 2). Full-size maps take four channels each.
 PIXELS, INSIDE, INK = slice(0, 8), 8, slice(9, 13)
 CENTRE, OFFSETS, KIND, DIGIT, RULE, IGNORED = 13, slice(14, 18), 18, 19, 20, 21
-AREA, SIZE, TURN = 22, 23, 24
-CHANNELS = 25
+AREA, SIZE = 22, 23
+CHANNELS = 24
 NONE = 255
 OFFSET_STEP, SIZE_STEP = 0.4, 1 / 32
 """Signed values are stored as 128 + value / step."""
@@ -44,17 +44,12 @@ class Scene:
     marks: list[TrueMark]
     """From left to right."""
     patches: list[Patch]
-    turn: int
-    """The clockwise quarter turns that would stand it upright."""
 
 
-def new_scene(room: tuple[int, int], corpus: Corpus, rng: Generator, turn: int = 0) -> Scene:
+def new_scene(room: tuple[int, int], corpus: Corpus, rng: Generator) -> Scene:
     layout = some_layout(room, corpus, rng)
     patches = layout.sheet.render(layout.linear, layout.corner, layout.shape, rng)
     grey = photograph(patches, layout.shape, layout.darkness, layout.size, rng)
-    for _ in range(turn):
-        patches = [patch.turned(grey.shape[1]) for patch in patches]
-        grey = np.ascontiguousarray(np.rot90(grey))
     marks = []
     for patch in patches:
         kind = patch.item.kind
@@ -67,7 +62,7 @@ def new_scene(room: tuple[int, int], corpus: Corpus, rng: Generator, turn: int =
             is_whole = patch.visible > (0.68 if kind in (Kind.DIGIT, Kind.OTHER) else 0.4)
             marks.append(TrueMark(patch, kind if is_whole else Kind.FRAGMENT, centre))
     marks.sort(key=lambda mark: mark.centre[0] + 0.3 * mark.centre[1])
-    return Scene(grey, marks, patches, turn)
+    return Scene(grey, marks, patches)
 
 
 def example(scene: Scene, room: tuple[int, int]) -> Array:
@@ -77,7 +72,7 @@ def example(scene: Scene, room: tuple[int, int]) -> Array:
     whole[PIXELS], whole[[KIND, DIGIT]] = 128, NONE
     out = whole[:, : height // 2, : width // 2]
     out[PIXELS] = _unshuffled(maps.level(scene.grey) * 127 + 128.5)
-    out[INSIDE], out[TURN] = 1, scene.turn
+    out[INSIDE] = 1
     rules = np.zeros((height, width), np.float32)
     for patch in scene.patches:
         if patch.item.layer == Layer.RULES:

@@ -1,6 +1,6 @@
 """What is on a sheet, as geometry, and how each piece of it is turned into pixels."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import IntEnum
 
 import cv2
@@ -48,12 +48,6 @@ class Patch:
     pixels: Array
     visible: float
     """The share of it that is inside the picture."""
-
-    def turned(self, width: int) -> "Patch":
-        """The same after an anticlockwise quarter turn of its picture, which was this wide."""
-        rows, columns = self.place
-        place = slice(width - columns.stop, width - columns.start), rows
-        return replace(self, place=place, pixels=np.rot90(self.pixels, axes=(1, 2)))
 
 
 @dataclass

@@ -72,7 +72,7 @@ class Hand:
         )
         self._width = np.exp(rng.normal(0, 0.23))
         self._gap = rng.uniform(-0.05, 0.28) if rng.random() < 0.77 else rng.uniform(0.3, 0.9)
-        self._nests = rng.random() < 0.36
+        self._nests = rng.random() < 0.3
         self._freedom = 0.45 if rng.random() < 0.7 else rng.uniform(0.6, 1.1)
         self._wander = rng.uniform(0.3, 1.5)
         self._zero = rng.uniform(0.4, 0.9) if rng.random() < 0.35 else 1.0
@@ -252,7 +252,7 @@ class Hand:
         clearance = 2 * self.pen.radius + self._rng.uniform(-0.08, 0.12) * self.size
         reach = np.sqrt(np.maximum(max(clearance, 0.04 * self.size) ** 2 - steps[..., 1] ** 2, 0))
         room = (steps[..., 0] - reach)[reach > 0].min(initial=0.8 * self.size)
-        room += self._rng.uniform(0, 0.12) * self.size * (clearance < 2 * self.pen.radius)
+        room += self._rng.uniform(0, 0.08) * self.size * (clearance < 2 * self.pen.radius)
         return moved([item], -room, 0)[0], end - room
 
     def _ligature(self, first: Item, second: Item) -> Item:
