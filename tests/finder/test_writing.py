@@ -85,6 +85,25 @@ def test_printed_words_give_no_sure_number(recognizer):
     assert not [number for number in reading.numbers if len(number.text) > 3 and not number.unsure]
 
 
+@pytest.mark.parametrize("quarters", range(4))
+def test_a_scanned_page_of_print_gives_next_to_nothing_any_way_up(recognizer, quarters):
+    font = ImageFont.truetype(f"{get_data_path()}/fonts/ttf/STIXGeneral.ttf", 46)
+    words = ["the", "nearest", "neighbours", "vote", "on", "every", "digit", "that", "is", "drawn"]
+    page, rng = Image.new("L", (2480, 3508), 245), np.random.default_rng(0)  # A4 at 300 dpi
+    for y in range(200, 3300, 58):
+        ImageDraw.Draw(page).text((200, y), " ".join(rng.choice(words, 18)), 20, font)
+    reading = recognizer.read(np.rot90(page, quarters))
+    assert len(reading.marks) < 40  # of over 4,000 letters
+    assert reading.unsure or not reading.marks
+    assert quarters or not reading.turned
+
+
+@pytest.mark.parametrize("quarters", [1, 3])
+def test_a_cropped_number_on_its_side_is_turned(recognizer, quarters):
+    reading = recognizer.read(np.rot90(on_paper("34725"), quarters))
+    assert (reading.text, reading.turned) == ("34725", 90 * quarters)
+
+
 def test_a_region_keeps_the_marks_inside_it(recognizer):
     assert recognizer.read(on_paper(LINES), region=(0, 0.37, 1, 0.63)).text == "5273"
     with pytest.raises(InputError, match="fractions"):

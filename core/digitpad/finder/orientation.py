@@ -1,7 +1,7 @@
 """Which way up and round a page is, and how its lines are tilted."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
@@ -11,7 +11,8 @@ from digitpad.arrays import Array
 from digitpad.finder.maps import BEST_SIZE
 from digitpad.finder.presence import legibility
 from digitpad.finder.segment import FAINT, LETTERLIKE, Segment
-from digitpad.finder.views import Pyramid, View
+from digitpad.finder.survey import Survey
+from digitpad.finder.views import Areas, Pyramid, View
 
 _FEWEST_MARKS = 3  # one or two alone may be anything
 _PLAINLY_UPRIGHT = 0.82  # the mean over many marks; a few may fall further below it by chance
@@ -19,6 +20,11 @@ _PLAINLY_UNMIRRORED = 0.72
 _SMALL_PICTURE, _TILE = 12, 1.5  # digit heights
 _MOSAIC = 25
 _SMALLEST_PAGE = 150  # pixels
+_UPENDED = 1.8  # times its width; a crop this tall may be a number on its side
+_CROWD = 1000  # marks
+_SOME_PRINT = 0.03  # of the page
+_FALSE_DIGITS = 12  # that a full page of print may give when it is upside down
+_PATCH = 5  # digit heights from its middle
 _ADVANTAGE, _LEAST_GAIN = 1.25, 1.8  # a factor, and upright digits beyond it
 _DARKEST_SHOW_THROUGH = 0.25
 
@@ -50,22 +56,53 @@ def best_turn(grey: Array, segments: Sequence[Segment]) -> tuple[int, float]:
     return best, 1.0 if merits[best] > _ADVANTAGE * sorted(merits)[-2] else 0.5
 
 
-def hidden_turn(
-    grey: Array, segments: Sequence[Segment], find: Callable[[Array], list[Segment]]
-) -> int:
-    """The quarter turns that bring out digits on a page that seems to have none upright, or 0.
+def along_print(survey: Survey) -> Survey:
+    """A page of print that lies on its side, turned by a quarter. Any other page as it is."""
+    if _room_for_marks(survey.areas).sum() < _CROWD:
+        return survey
+    turned = survey.turned(1)
+    return turned if _is_print_on_its_side(survey, turned) else survey
+
+
+def hidden_turn(survey: Survey, segments: Sequence[Segment]) -> Survey:
+    """A page that seems to have no upright digits, turned so that some come out; or as it is.
 
     The network may not take turned digits for writing at all, so the whole page is tried.
     """
     here = _uprightness(_digit_like(segments))
-    if min(grey.shape) < _SMALLEST_PAGE or here.sum() > 0.5 * len(here):
-        return 0
-    needed = _FEWEST_MARKS - 0.5 + 2 * here.sum()
-    for quarters in (1, 3, 2):
-        there = _uprightness(_digit_like(find(np.ascontiguousarray(np.rot90(grey, -quarters)))))
-        if there.sum() > max(needed, 0.5 * len(there)):
-            return quarters
-    return 0
+    height, width = survey.grey.shape
+    is_crop = min(height, width) < _SMALLEST_PAGE
+    if (is_crop and height < _UPENDED * width) or here.sum() > 0.5 * len(here):
+        return survey
+    needed = _FEWEST_MARKS - 0.5 + 2 * here.sum() + _FALSE_DIGITS * survey.printed
+    for turned in map(survey.turned, (1, 3, 2)):
+        if not _is_print_on_its_side(turned, survey):
+            there = _uprightness(_digit_like(turned.segments()))
+            if there.sum() > max(needed, 0.5 * len(there)):
+                return turned
+    return survey
+
+
+def _is_print_on_its_side(survey: Survey, across: Survey) -> bool:
+    """To the network, such print is thousands of handwritten marks, which take long to read.
+
+    A dense sheet of digits looks like print from across, so one patch is viewed closely.
+    """
+    areas = survey.areas
+    room = _room_for_marks(areas)
+    if room.sum() < _CROWD or across.printed < max(_SOME_PRINT, 20 * survey.printed):
+        return False
+    box, size = areas.boxes[room.argmax()], areas.sizes[room.argmax()]
+    patch = np.tile((box[:2] + box[2:]) / 2, 2) + np.repeat([-_PATCH, _PATCH], 2) * size
+    view = View(*survey.picture.pixels(tuple(patch.clip(0).tolist()), BEST_SIZE / size))
+    upright = _uprightness(_digit_like(view.segments))
+    return bool(upright.sum() <= 0.5 * len(upright))
+
+
+def _room_for_marks(areas: Areas) -> Array:
+    """Each area's size, in squares of its digits' height."""
+    room: Array = (areas.boxes[:, 2:] - areas.boxes[:, :2]).prod(axis=1) / areas.sizes**2
+    return room
 
 
 def shows_through(grey: Array, segments: Sequence[Segment]) -> bool:

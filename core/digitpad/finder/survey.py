@@ -16,7 +16,7 @@ from digitpad.errors import InputError
 from digitpad.finder.maps import BEST_SIZE, Kind
 from digitpad.finder.presence import legibility, without_ghosts
 from digitpad.finder.segment import LETTERLIKE, Segment
-from digitpad.finder.views import Pyramid, View
+from digitpad.finder.views import Areas, Pyramid, View
 from digitpad.ink.strokes import Box
 
 GOOD_SIZES = (21.0, 44.0)
@@ -41,7 +41,10 @@ _DISPUTED = 0.3
 
 
 class Survey:
-    def __init__(self, grey: Array) -> None:
+    def __init__(self, grey: Array, quarters: int = 0) -> None:
+        """Of the picture after so many clockwise quarter turns."""
+        self._given, self.quarters = grey, quarters % 4
+        self.grey = grey = np.ascontiguousarray(np.rot90(grey, -quarters))
         self.picture = Pyramid(grey)
         self._whole = 0.0, 0.0, float(grey.shape[1]), float(grey.shape[0])
         self._views: list[View] = []
@@ -49,9 +52,20 @@ class Survey:
         scales = _survey_scales(*grey.shape)
         for scale in scales:
             self._look(self._whole, scale)
+        self.printed = max(view.printed for view in self._views)
+        """The share of the picture that is printed words, as far as the first views show."""
         if scales[-1] < _NOTICED and not any(len(view.areas.sizes) for view in self._views):
             for box in _specks(self.picture, grey):
                 self._look(box, 1.0)
+
+    def turned(self, quarters: int) -> "Survey":
+        return Survey(self._given, self.quarters + quarters)
+
+    @property
+    def areas(self) -> Areas:
+        """The patches of writing in all views so far."""
+        boxes = np.vstack([view.areas.boxes for view in self._views])
+        return Areas(boxes, np.concatenate([view.areas.sizes for view in self._views]))
 
     @property
     def may_hold_tables(self) -> bool:
@@ -60,8 +74,7 @@ class Survey:
 
     def _look_closer(self) -> bool:
         """View again the writing that no view shows at a good size. False if there is none."""
-        boxes = np.vstack([view.areas.boxes for view in self._views])
-        sizes = np.concatenate([view.areas.sizes for view in self._views])
+        boxes, sizes = self.areas
         wanted = (sizes >= SMALLEST_DIGIT) & ~self._served(boxes, sizes)
         boxes, sizes = boxes[wanted], sizes[wanted]
         while len(sizes):

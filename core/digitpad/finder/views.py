@@ -1,8 +1,8 @@
 """One pass of the network over part of a picture, at one scale."""
 
 import math
-from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -62,8 +62,7 @@ class Pyramid:
         return cv2.addWeighted(view, gain, view, 0, paper * (1 - gain))
 
 
-@dataclass(frozen=True)
-class Areas:
+class Areas(NamedTuple):
     """Patches of writing, however small its digits, as arrays with a row a patch."""
 
     boxes: Array
@@ -80,6 +79,8 @@ class View:
         # The fine map is large, and is let go at once.
         fine, coarse, contrast = maps.predict_maps(pixels)
         self.areas = self._areas(coarse, contrast)
+        self.printed = float(np.mean(coarse[maps.PRINT] > 0))
+        """The share of the view that is printed words."""
         self.has_walls = np.count_nonzero(fine[maps.RULE] > 0, axis=0).max() >= _SHORTEST_WALL
         is_worth_it = pixels.size <= _SMALL_VIEW or (self.areas.sizes * scale > 12).any()
         self._found = group(fine, coarse, contrast) if is_worth_it else []

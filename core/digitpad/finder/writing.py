@@ -10,7 +10,13 @@ from digitpad.arrays import Array, Ink
 from digitpad.errors import InputError
 from digitpad.finder.drawn import find_in_ink, whole
 from digitpad.finder.maps import Kind
-from digitpad.finder.orientation import best_turn, hidden_turn, shows_through, with_tilt
+from digitpad.finder.orientation import (
+    along_print,
+    best_turn,
+    hidden_turn,
+    shows_through,
+    with_tilt,
+)
 from digitpad.finder.parted import parted_symbol
 from digitpad.finder.second_looks import Look, second_looks
 from digitpad.finder.segment import DOUBTFUL, LETTERLIKE, Segment, upright_ink
@@ -82,7 +88,8 @@ def find_writing(source: "Source | Writing", turn: int | None = None) -> Writing
     if known := _known(source):
         return known
     if isinstance(opened := _opened(source), np.ndarray):
-        return replace(_in_ink(_turned(opened, _quarters(turn))), turned=90 * _quarters(turn))
+        ink = np.ascontiguousarray(np.rot90(opened, -_quarters(turn)))
+        return replace(_in_ink(ink), turned=90 * _quarters(turn))
     return _on_paper(*opened, turn, with_grids=True)
 
 
@@ -172,32 +179,33 @@ def _one_on_paper(grey: Array, scale: float) -> Writing:
 
 
 def _on_paper(grey: Array, scale: float, turn: int | None, with_grids: bool) -> Writing:
-    quarters, upright = _quarters(turn), 1.0
-    segments = (survey := Survey(grey := _turned(grey, quarters))).segments()
-    if scale == 1 and (ink := parted_symbol(grey, segments)) is not None:
-        return replace(_in_ink(ink), turned=90 * quarters)
+    survey, upright = Survey(grey, _quarters(turn)), 1.0
+    if turn is None:
+        survey = along_print(survey)
+    segments = survey.segments()
+    if scale == 1 and (ink := parted_symbol(survey.grey, segments)) is not None:
+        return replace(_in_ink(ink), turned=90 * survey.quarters)
     if not segments and with_grids:
         segments = survey.cut_strokes()
-    if shows_through(grey, segments):
+    if shows_through(survey.grey, segments):
         segments = []
     if turn is None:
-        quarters, upright = best_turn(grey, segments)
+        quarters, upright = best_turn(survey.grey, segments)
+        turned = survey.turned(quarters) if quarters else survey
         if not quarters and with_grids:
-            quarters = hidden_turn(grey, segments, lambda turned: Survey(turned).segments())
-        if quarters:
-            segments = (survey := Survey(grey := _turned(grey, quarters))).segments()
+            turned = hidden_turn(survey, segments)
+        if turned is not survey:
+            survey, segments = turned, turned.segments()
+    grey = survey.grey
     digits = [each.box for each in segments if each.is_taken and each.kind in LETTERLIKE]
     grids = find_grids(grey, digits) if with_grids and survey.may_hold_tables else []
     segments = with_tilt(segments, math.radians(grids[0].angle) if grids else None)
     looks = second_looks(survey.picture, segments)
     height, width = grey.shape
-    writing = Writing((width, height), tuple(segments), tuple(grids), looks, 90 * quarters, upright)
+    degrees = 90 * survey.quarters
+    writing = Writing((width, height), tuple(segments), tuple(grids), looks, degrees, upright)
     return (
         writing
         if scale == 1
         else writing.placed(0, 0, scale, (round(width * scale), round(height * scale)))
     )
-
-
-def _turned(pixels: Array, quarters: int) -> Array:
-    return np.ascontiguousarray(np.rot90(pixels, -quarters))
