@@ -2,8 +2,10 @@
 
 import json
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
+from PIL import Image
 
 from digitpad import Recognizer
 
@@ -23,3 +25,9 @@ def recognizer():
 def test_each_case_is_read_right_or_is_known_and_flagged(recognizer, name):
     reading = recognizer.read(CASES / name)
     assert reading.text == TRUTH[name] or (name in MISREAD and reading.unsure)
+
+
+def test_no_part_of_a_dense_sheet_is_passed_over(recognizer, public_data):
+    with ZipFile(public_data / "paper" / "field.zip") as archive:
+        sheet = Image.open(archive.open("page-60.png"))
+        assert len(recognizer.read(sheet).marks) == pytest.approx(5000, rel=0.01)

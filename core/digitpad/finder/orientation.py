@@ -23,7 +23,6 @@ _SMALLEST_PAGE = 150  # pixels
 _UPENDED = 1.8  # times its width; a crop this tall may be a number on its side
 _CROWD = 1000  # marks
 _SOME_PRINT = 0.03  # of the page
-_FALSE_DIGITS = 12  # that a full page of print may give when it is upside down
 _PATCH = 5  # digit heights from its middle
 _ADVANTAGE, _LEAST_GAIN = 1.25, 1.8  # a factor, and upright digits beyond it
 _DARKEST_SHOW_THROUGH = 0.25
@@ -74,10 +73,11 @@ def hidden_turn(survey: Survey, segments: Sequence[Segment]) -> Survey:
     is_crop = min(height, width) < _SMALLEST_PAGE
     if (is_crop and height < _UPENDED * width) or here.sum() > 0.5 * len(here):
         return survey
-    needed = _FEWEST_MARKS - 0.5 + 2 * here.sum() + _FALSE_DIGITS * survey.printed
+    needed = _FEWEST_MARKS - 0.5 + 2 * here.sum()
     for turned in map(survey.turned, (1, 3, 2)):
         if not _is_print_on_its_side(turned, survey):
-            there = _uprightness(_digit_like(turned.segments()))
+            marks = _digit_like(turned.segments())
+            there = _uprightness(marks) * _unlike_print(marks)
             if there.sum() > max(needed, 0.5 * len(there)):
                 return turned
     return survey
@@ -126,6 +126,11 @@ def _uprightness(marks: Sequence[Segment]) -> Array:
     return chances
 
 
+def _unlike_print(marks: Sequence[Segment]) -> Array:
+    """A weight for each mark. Turned print gives false digits, which are still a little like it."""
+    return np.array([(1 - each.evidence.printed) ** 4 for each in marks])
+
+
 def _sample(grey: Array, marks: Sequence[Segment]) -> tuple[Array, float]:
     """A small picture of the writing, and the height of its digits.
 
@@ -134,7 +139,7 @@ def _sample(grey: Array, marks: Sequence[Segment]) -> tuple[Array, float]:
     sizes = np.array([each.size for each in marks])
     if max(grey.shape) < _SMALL_PICTURE * (size := float(np.median(sizes))):
         return grey, size
-    written = np.array([each.presence * (1 - each.evidence.printed) ** 4 for each in marks])
+    written = _unlike_print(marks) * [each.presence for each in marks]
     size = np.quantile(sizes, 0.5, weights=written * sizes**2, method="inverted_cdf")
     best = np.argsort(-written * np.minimum(sizes / size, size / sizes))[:_MOSAIC]
     side = math.ceil(math.sqrt(len(best)))

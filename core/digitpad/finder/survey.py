@@ -34,6 +34,7 @@ _TILE = 1024  # a view's longest side, which bounds the memory that the network 
 _MOST_PIXELS = 40_000_000  # in all views together; a page of 10,000 digits takes 12 million
 _SMALL_PICTURE = 40_000
 _ROUNDS = 3
+_DENSE = 400  # plain digits
 _CONTEXT = 1.2  # digit heights of paper round the writing
 _FAINTEST = 0.01
 _GRAIN = 0.5  # a digit's height in pixels times its contrast
@@ -48,7 +49,7 @@ class Survey:
         self.picture = Pyramid(grey)
         self._whole = 0.0, 0.0, float(grey.shape[1]), float(grey.shape[0])
         self._views: list[View] = []
-        self._pixels = 0.0
+        self._pixels, self._all_seen = 0.0, False
         scales = _survey_scales(*grey.shape)
         for scale in scales:
             self._look(self._whole, scale)
@@ -84,10 +85,24 @@ class Survey:
             usual = sizes[order][np.searchsorted(weights, weights[-1] / 2)]
             scale = (BEST_SIZE if weights[-1] < 40 else 0.88 * BEST_SIZE) / usual
             alike = _is_good(sizes * scale)
-            for box in _regions(boxes[alike], usual * _CONTEXT, self._whole):
+            regions = _regions(boxes[alike], usual * _CONTEXT, self._whole)
+            if not self._all_seen and self._is_dense(scale):
+                regions, self._all_seen = [self._whole], True
+            for box in regions:
                 self._look(box, scale)
             boxes, sizes = boxes[~alike], sizes[~alike]
         return bool(wanted.any())
+
+    def _is_dense(self, scale: float) -> bool:
+        """Whether so many digits suit this scale that all of the picture is worth a view.
+
+        From afar, parts of a dense sheet look like print or like a pattern, and are passed over.
+        """
+        if self.grey.size * scale**2 > (_MOST_PIXELS - self._pixels) / 2:
+            return False
+        found = [each for view in self._views for each in view.segments if each.is_taken]
+        suited = _is_good(np.array([each.size for each in found]) * scale)
+        return bool(np.count_nonzero(suited & (legibility(found) > 0.9)) > _DENSE)
 
     def segments(self) -> list[Segment]:
         """Each mark once, from the view that shows it best."""
