@@ -12,9 +12,9 @@ import numpy as np
 
 from digitpad.arrays import INK_EDGE, Array, Ink
 from digitpad.finder.maps import Kind
-from digitpad.finder.orientation import with_tilt
 from digitpad.finder.segment import LETTERLIKE, Segment, resized_ink
 from digitpad.finder.survey import Survey
+from digitpad.finder.tilt import with_tilt
 from digitpad.ink.samples import is_one_piece
 
 _MARGIN = 0.22  # of the ink's height

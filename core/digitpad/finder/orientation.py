@@ -1,8 +1,7 @@
-"""Which way up and round a page is, and how its lines are tilted."""
+"""Which way up and round a page is."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -10,7 +9,7 @@ import numpy as np
 from digitpad.arrays import Array
 from digitpad.finder.maps import BEST_SIZE
 from digitpad.finder.presence import legibility
-from digitpad.finder.segment import FAINT, LETTERLIKE, Segment
+from digitpad.finder.segment import FAINT, LETTERLIKE, Segment, digit_like
 from digitpad.finder.survey import Survey
 from digitpad.finder.views import Areas, Pyramid, View
 
@@ -27,9 +26,6 @@ _PATCH = 5  # digit heights from its middle
 _ADVANTAGE, _LEAST_GAIN = 1.25, 1.8  # a factor, and upright digits beyond it
 _DARKEST_SHOW_THROUGH = 0.25
 
-_STEEPEST = math.radians(33)
-_NEIGHBOURS = 400
-
 
 def best_turn(grey: Array, segments: Sequence[Segment]) -> tuple[int, float]:
     """The clockwise quarter turns after which the digits read best, and the chance that this is so.
@@ -38,7 +34,7 @@ def best_turn(grey: Array, segments: Sequence[Segment]) -> tuple[int, float]:
     four ways.
     """
     marks = [each for each in segments if each.presence > FAINT and each.kind in LETTERLIKE]
-    taken = _digit_like(marks)
+    taken = digit_like(marks)
     if 3 * len(taken) > 2 * len(marks):  # a few faint ones beside clear writing are dirt
         marks = taken
     if len(marks) < _FEWEST_MARKS:
@@ -68,7 +64,7 @@ def hidden_turn(survey: Survey, segments: Sequence[Segment]) -> Survey:
 
     The network may not take turned digits for writing at all, so the whole page is tried.
     """
-    here = _uprightness(_digit_like(segments))
+    here = _uprightness(digit_like(segments))
     height, width = survey.grey.shape
     is_crop = min(height, width) < _SMALLEST_PAGE
     if (is_crop and height < _UPENDED * width) or here.sum() > 0.5 * len(here):
@@ -76,7 +72,7 @@ def hidden_turn(survey: Survey, segments: Sequence[Segment]) -> Survey:
     needed = _FEWEST_MARKS - 0.5 + 2 * here.sum()
     for turned in map(survey.turned, (1, 3, 2)):
         if not _is_print_on_its_side(turned, survey):
-            marks = _digit_like(turned.segments())
+            marks = digit_like(turned.segments())
             there = _uprightness(marks) * _unlike_print(marks)
             if there.sum() > max(needed, 0.5 * len(there)):
                 return turned
@@ -95,7 +91,7 @@ def _is_print_on_its_side(survey: Survey, across: Survey) -> bool:
     box, size = areas.boxes[room.argmax()], areas.sizes[room.argmax()]
     patch = np.tile((box[:2] + box[2:]) / 2, 2) + np.repeat([-_PATCH, _PATCH], 2) * size
     view = View(*survey.picture.pixels(tuple(patch.clip(0).tolist()), BEST_SIZE / size))
-    upright = _uprightness(_digit_like(view.segments))
+    upright = _uprightness(digit_like(view.segments))
     return bool(upright.sum() <= 0.5 * len(upright))
 
 
@@ -107,17 +103,13 @@ def _room_for_marks(areas: Areas) -> Array:
 
 def shows_through(grey: Array, segments: Sequence[Segment]) -> bool:
     """Whether all the writing is on the other side of the sheet: pale, and better in a mirror."""
-    marks = _digit_like(segments)
+    marks = digit_like(segments)
     if len(marks) < 2 or max(each.evidence.contrast for each in marks) > _DARKEST_SHOW_THROUGH:
         return False
     if legibility(marks).mean() >= _PLAINLY_UNMIRRORED:
         return False
     part, size = _sample(grey, marks)
     return _merit(part[:, ::-1], size) > _ADVANTAGE * _merit(part, size) + 0.3
-
-
-def _digit_like(segments: Sequence[Segment]) -> list[Segment]:
-    return [each for each in segments if each.is_taken and each.kind in LETTERLIKE]
 
 
 def _uprightness(marks: Sequence[Segment]) -> Array:
@@ -160,38 +152,4 @@ def _merit(part: Array, size: float) -> float:
     """About one more than the number of plain, upright digits in it."""
     whole = 0, 0, part.shape[1], part.shape[0]
     view = View(*Pyramid(np.ascontiguousarray(part)).pixels(whole, BEST_SIZE / size))
-    return float(_uprightness(_digit_like(view.segments)).sum()) + 1
-
-
-def with_tilt(segments: Sequence[Segment], angle: float | None = None) -> list[Segment]:
-    """Give every mark the page's tilt: that of its table if it has one, else of its lines."""
-    if angle is None:
-        angle = _line_angle(_digit_like(segments))
-    return [replace(each, tilt=angle) for each in segments] if angle else list(segments)
-
-
-def _line_angle(digits: Sequence[Segment]) -> float:
-    """The median direction from a digit to the next few on its line (as in the docstrum method).
-
-    The answer is shrunk by its standard error, since digits wander about their line.
-    """
-    if len(digits) < 3:
-        return 0.0
-    centres, sizes = (
-        np.array([each.centre for each in digits]),
-        np.array([each.size for each in digits]),
-    )
-    some = slice(None, None, len(digits) // _NEIGHBOURS + 1)
-    steps = (centres - centres[some, None]) / sizes[some, None, None]
-    angles, lengths = np.arctan2(steps[..., 1], steps[..., 0]), np.hypot(*steps.transpose(2, 0, 1))
-    ahead = np.where((np.abs(angles) < _STEEPEST) & (lengths > 0.2), lengths, np.inf)
-    has_next = ahead.min(axis=1) < 2.5
-    if np.count_nonzero(has_next) < 2:
-        return 0.0
-    rough = float(np.median(angles[has_next, ahead[has_next].argmin(axis=1)]))
-    on_line = (np.abs(lengths * np.sin(angles - rough)) < 0.5) & (ahead < 6)
-    if not on_line.any():
-        return 0.0
-    angle = float(np.average(angles[on_line], weights=lengths[on_line] ** 2))
-    error = 0.2 / float(lengths[on_line].max()) / math.sqrt(len(digits) / 2)
-    return angle * angle**2 / (angle**2 + error**2)
+    return float(_uprightness(digit_like(view.segments)).sum()) + 1

@@ -1,6 +1,7 @@
 """One mark as the finder hands it on: its own ink, its place, and what is known about it."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -109,6 +110,11 @@ class Segment:
             centre=(x + self.centre[0] * scale, y + self.centre[1] * scale),
             size=self.size * scale,
         )
+
+
+def digit_like(segments: Sequence[Segment]) -> list[Segment]:
+    """The marks that are taken, and that go to the neighbours."""
+    return [each for each in segments if each.is_taken and each.kind in LETTERLIKE]
 
 
 def resized_ink(segment: Segment, shape: tuple[int, ...]) -> Ink:

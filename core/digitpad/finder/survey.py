@@ -13,9 +13,10 @@ import numpy as np
 
 from digitpad.arrays import Array
 from digitpad.errors import InputError
+from digitpad.finder.duplicates import doubted, suppress_duplicates
 from digitpad.finder.maps import BEST_SIZE, Kind
 from digitpad.finder.presence import legibility, without_ghosts
-from digitpad.finder.segment import LETTERLIKE, Segment
+from digitpad.finder.segment import Segment
 from digitpad.finder.views import Areas, Pyramid, View
 from digitpad.ink.strokes import Box
 
@@ -38,7 +39,6 @@ _DENSE = 400  # plain digits
 _CONTEXT = 1.2  # digit heights of paper round the writing
 _FAINTEST = 0.01
 _GRAIN = 0.5  # a digit's height in pixels times its contrast
-_DISPUTED = 0.3
 
 
 class Survey:
@@ -125,10 +125,10 @@ class Survey:
             for row in np.flatnonzero(keep):
                 mark = found[row]
                 if self._is_line_or_shadow(mark):
-                    mark = _disputed(replace(mark, evidence=mark.evidence._replace(is_rule=True)))
-                candidates.append(_disputed(mark) if superseded[row] else mark)
+                    mark = doubted(replace(mark, evidence=mark.evidence._replace(is_rule=True)))
+                candidates.append(doubted(mark) if superseded[row] else mark)
                 merits.append((id(view), abs(math.log(seen[row] / BEST_SIZE))))
-        return without_ghosts(_suppress_duplicates(candidates, merits))
+        return without_ghosts(suppress_duplicates(candidates, merits))
 
     def cut_strokes(self) -> list[Segment]:
         """Doubts about a small picture that seems blank: a 1 that runs off its edge is like a wall.
@@ -142,7 +142,7 @@ class Survey:
         padded = np.pad(pixels, margin, constant_values=np.median(pixels))
         box = np.array([-margin, -margin, width + margin, height + margin]) / scale
         return [
-            _disputed(each)
+            doubted(each)
             for each in without_ghosts(View(padded, tuple(box.tolist())).segments)
             if abs(each.centre[0] * scale / width - 0.5) < 0.25 and each.kind == Kind.DIGIT
         ]
@@ -193,10 +193,6 @@ def _may_be_writing(mark: Segment) -> bool:
 
 def _is_good(sizes: Array, slack: float = 1.0) -> Array:
     return (sizes >= GOOD_SIZES[0] / slack) & (sizes <= GOOD_SIZES[1] * slack)
-
-
-def _disputed(segment: Segment) -> Segment:
-    return replace(segment, presence=_DISPUTED * segment.presence)
 
 
 def _survey_scales(height: int, width: int) -> list[float]:
@@ -267,61 +263,3 @@ def _tiles(box: Box, scale: float) -> Iterator[Box]:
     for top, bottom in spans(box[1], box[3]):
         for left, right in spans(box[0], box[2]):
             yield left, top, right, bottom
-
-
-def _suppress_duplicates(
-    candidates: list[Segment], merits: list[tuple[int, float]]
-) -> list[Segment]:
-    """Non-maximum suppression between views. Within one view, marks may overlap.
-
-    Where views disagree on how many digits there are, the loser stays as a faint candidate.
-    """
-    views, offs = np.array(merits).reshape(-1, 2).T
-    if len(set(views.tolist())) < 2:
-        return candidates
-    boxes = np.array([each.box for each in candidates])
-    centres = np.array([each.centre for each in candidates])
-    sizes = np.array([each.size for each in candidates])
-    letterlike = np.array([each.kind in LETTERLIKE for each in candidates])
-    areas = np.prod(boxes[:, 2:] - boxes[:, :2], axis=1)
-    scores = np.array([each.presence for each in candidates]) - 0.3 * offs
-    # A plain digit wins over its own parts, such as the rings of an 8 seen from too near.
-    scores += 0.15 * legibility(candidates) + 0.04 * np.log2(sizes)
-    alive, disputed = np.ones(len(candidates), bool), np.zeros(len(candidates), bool)
-    by_top = np.argsort(boxes[:, 1])
-    tops, tallest = boxes[by_top, 1], (boxes[:, 3] - boxes[:, 1]).max()
-    for best in np.argsort(-scores).tolist():
-        if not alive[best]:
-            continue
-        near = by_top[
-            slice(
-                *np.searchsorted(
-                    tops, (boxes[best, 1] - tallest, boxes[best, 3] + 0.2 * sizes[best])
-                )
-            )
-        ]
-        near = near[(views[near] != views[best]) & (scores[near] <= scores[best])]
-        low, high = (
-            np.maximum(boxes[near, :2], boxes[best, :2]),
-            np.minimum(boxes[near, 2:], boxes[best, 2:]),
-        )
-        shared = (high - low).clip(0).prod(axis=1)
-        alike = np.abs(np.log(sizes[near] / sizes[best])) < 0.6
-        # A point may lie in its neighbour's box; a mark of another size may not.
-        may_nest = alike & (letterlike[near] != letterlike[best])
-        same = np.where(
-            may_nest,
-            shared > 0.3 * np.maximum(areas[near], areas[best]),
-            shared > 0.6 * np.minimum(areas[near], areas[best]),
-        )
-        if not letterlike[best]:  # two views' boxes of one point may be too small to overlap
-            away = np.linalg.norm(centres[near] - centres[best], axis=1)
-            same |= ~letterlike[near] & (away < 0.2 * sizes[best])
-        beside = np.abs(centres[near, 0] - centres[best, 0]) > 0.2 * sizes[best]
-        alive[near[same]] = False
-        disputed[near[same & alike & beside & letterlike[near] & letterlike[best]]] = True
-    return [
-        each if kept else _disputed(each)
-        for each, kept, doubt in zip(candidates, alive, disputed, strict=True)
-        if kept or doubt
-    ]

@@ -10,17 +10,12 @@ from digitpad.arrays import Array, Ink
 from digitpad.errors import InputError
 from digitpad.finder.drawn import find_in_ink, whole
 from digitpad.finder.maps import Kind
-from digitpad.finder.orientation import (
-    along_print,
-    best_turn,
-    hidden_turn,
-    shows_through,
-    with_tilt,
-)
+from digitpad.finder.orientation import along_print, best_turn, hidden_turn, shows_through
 from digitpad.finder.parted import parted_symbol
 from digitpad.finder.second_looks import Look, second_looks
-from digitpad.finder.segment import DOUBTFUL, LETTERLIKE, Segment, upright_ink
+from digitpad.finder.segment import DOUBTFUL, LETTERLIKE, Segment, digit_like, upright_ink
 from digitpad.finder.survey import Survey
+from digitpad.finder.tilt import with_tilt
 from digitpad.ink.decode import reduction
 from digitpad.ink.grey import to_grey
 from digitpad.ink.raster import rasterise
@@ -197,7 +192,7 @@ def _on_paper(grey: Array, scale: float, turn: int | None, with_grids: bool) -> 
         if turned is not survey:
             survey, segments = turned, turned.segments()
     grey = survey.grey
-    digits = [each.box for each in segments if each.is_taken and each.kind in LETTERLIKE]
+    digits = [each.box for each in digit_like(segments)]
     grids = find_grids(grey, digits) if with_grids and survey.may_hold_tables else []
     segments = with_tilt(segments, math.radians(grids[0].angle) if grids else None)
     looks = second_looks(survey.picture, segments)
