@@ -34,10 +34,12 @@ OutFile "${OUTPUT}"
 ; The folder is fixed, since it is deleted whole and so must hold nothing of the user's.
 !macro Prepare
   StrCpy $INSTDIR "$LOCALAPPDATA\Programs\digitpad"
-  ; Every version of Python loads this library, which then cannot be opened for writing.
-  ${DoWhile} ${FileExists} "$INSTDIR\python\vcruntime140.dll"
+  ; While the installed Python runs, whatever its version, its library cannot be opened for writing.
+  FindFirst $0 $1 "$INSTDIR\python\python31*.dll"
+  FindClose $0
+  ${DoWhile} $1 != ""
     ClearErrors
-    FileOpen $0 "$INSTDIR\python\vcruntime140.dll" a
+    FileOpen $0 "$INSTDIR\python\$1" a
     ${IfNot} ${Errors}
       FileClose $0
       ${Break}
