@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from digitpad.finder.maps import Kind
-from digitpad.finder.segment import DOUBTFUL, LETTERLIKE, Segment
+from digitpad.finder.segment import DOUBTFUL, LETTERLIKE, Segment, digit_like
 from digitpad.ink.strokes import Box, union
 from digitpad.numbers.layout import find_lines, split_at_gutters
 from digitpad.tables import Grid, subdivide
@@ -74,7 +74,7 @@ def sort_into_cells(grid: Grid, segments: Sequence[Segment]) -> Cells:
 
 def is_row_of_boxes(grid: Grid, cells: dict[Place, list[Segment]]) -> bool:
     """One row with at most one digit in each cell is one number."""
-    counts = (sum(s.is_taken and s.kind in LETTERLIKE for s in found) for found in cells.values())
+    counts = (len(digit_like(found)) for found in cells.values())
     return grid.shape[0] == 1 and max(counts, default=0) <= 1
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from digitpad.finder.drawn import whole
 from digitpad.finder.maps import Kind
-from digitpad.finder.segment import LETTERLIKE, Segment
+from digitpad.finder.segment import LETTERLIKE, Segment, digit_like
 from digitpad.finder.writing import Writing, main_mark, to_ink
 from digitpad.ink.samples import is_one_piece
 from digitpad.numbers.doubt import SURE_FROM, digit_confidences, is_built_in
@@ -67,7 +67,7 @@ def _judged(predictions: list[Prediction], segments: list[Segment], writing: Wri
 def holds_several(writing: Writing) -> bool:
     """Whether there are two digits, or one with a minus sign or a point before it."""
     marks = writing.marks
-    digits = [each for each in marks if each.kind in LETTERLIKE]
+    digits = digit_like(marks)
     if len(digits) != 1:
         return len(digits) > 1
     signs = (each for each in marks if each.kind in (Kind.MINUS, Kind.POINT, Kind.COMMA))
