@@ -8,6 +8,7 @@ import os
 import statistics
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -87,6 +88,7 @@ def tune(data):
         study = prepare("tune", mnist, Options(Settings(metric=metric), **chosen), None, silent)
         study = study.drawn()
         train, _, _ = train_and_test(study, silent)
+        study = replace(study, train=train.dataset)  # which now holds its vectors
         vectors, splits = train.vectors.astype(np.float32), folds(study.train, 5, seed=0)
         peer = GridSearchCV(
             KNeighborsClassifier(), {"n_neighbors": study.options.ks}, cv=splits, refit=False
@@ -97,7 +99,7 @@ def tune(data):
             started = time.perf_counter()
             trials = validate(study, splits, silent)
             between = time.perf_counter()
-            peer.fit(vectors, train.labels)
+            peer.fit(vectors, train.dataset.labels)
             ours.append(between - started)
             theirs.append(time.perf_counter() - between)
         errors = [trial["validation_error"] for trial in trials]
