@@ -11,7 +11,7 @@ from PIL import Image
 from digitpad import Recognizer
 
 
-@pytest.mark.parametrize(("name", "step", "floor"), [("cheques", 4, 0.78), ("cells", 3, 0.96)])
+@pytest.mark.parametrize(("name", "step", "floor"), [("cheques", 4, 0.87), ("cells", 3, 0.98)])
 def test_most_pictures_are_right_and_few_are_wrong_without_a_flag(public_data, name, step, floor):
     recognizer, outcomes = Recognizer(taught=False), []
     with zipfile.ZipFile(public_data / "paper" / f"{name}.zip") as archive:

@@ -22,7 +22,7 @@ FAINT = 0.1
 
 _SLASH_PRIORS = 0.4, 5.0  # real pages have few slashes, but those overtop their digits
 _DARK, _FAINTEST_POINT = 0.25, 0.04
-_MILD_TILT = 0.08  # radians
+_MILD_TILT, _ROCK = 0.08, 0.25  # radians
 
 
 class Evidence(NamedTuple):
@@ -127,13 +127,22 @@ def upright_ink(segment: Segment) -> Ink:
     angle = math.copysign(
         min(max(2 * (abs(segment.tilt) - _MILD_TILT), 0), abs(segment.tilt)), segment.tilt
     )
-    if not angle:
-        return segment.ink
-    height, width = segment.ink.shape
+    return _turned(segment.ink, angle) if angle else segment.ink
+
+
+def rocked(segment: Segment) -> tuple[Segment, Segment]:
+    """Test-time augmentation: the mark turned a little each way, since hands lean."""
+    left, right = (replace(segment, ink=_turned(segment.ink, a)) for a in (_ROCK, -_ROCK))
+    return left, right
+
+
+def _turned(ink: Ink, angle: float) -> Ink:
+    """Anticlockwise, by radians."""
+    height, width = ink.shape
     zoom = 1.5 if height < 60 else 1.0  # interpolation would blur a small mark
     side = math.ceil(zoom * math.hypot(height, width)) + 2
     matrix = cv2.getRotationMatrix2D((width / 2, height / 2), math.degrees(angle), zoom)
     matrix[:, 2] += (side - width) / 2, (side - height) / 2
-    turned: Array = cv2.warpAffine(segment.ink, matrix, (side, side))
+    turned: Array = cv2.warpAffine(ink, matrix, (side, side))
     left, top, width, height = cv2.boundingRect(turned)
     return turned[top : top + height, left : left + width]

@@ -1,8 +1,8 @@
 """A run of marks becomes a number: its text, and the chance that this is what was written."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from digitpad.finder.maps import Kind
 from digitpad.finder.segment import LETTERLIKE, Segment, upright_ink
@@ -10,31 +10,10 @@ from digitpad.ink.strokes import union
 from digitpad.numbers import doubt
 from digitpad.numbers.doubt import SIGNS, SURE_FROM
 from digitpad.numbers.reading import UNKNOWN, Box, Mark, Number
-from digitpad.prediction import Prediction
-
-Predict = Callable[[Sequence[Segment]], list[Prediction]]
-"""Asks the neighbours about each mark."""
+from digitpad.numbers.votes import Vote
 
 _IMPOSSIBLE = 0.3  # the most confidence that a number such as 1.9..90 gets
 _DOTS = (Kind.POINT, Kind.COMMA, Kind.COLON)
-
-
-@dataclass(frozen=True)
-class Vote:
-    prediction: Prediction
-    text: str
-    confidence: float
-
-
-def ask(segments: Sequence[Segment], predict: Predict) -> dict[Segment, Vote]:
-    """For all that may be a digit. A slash may be, since its place decides."""
-    asked = [each for each in segments if each.kind in (*LETTERLIKE, Kind.SLASH)]
-    predictions = predict(asked)
-    confidences = doubt.digit_confidences(asked, predictions)
-    return {
-        segment: Vote(prediction, doubt.text_of(prediction, segment), confidence)
-        for segment, prediction, confidence in zip(asked, predictions, confidences, strict=True)
-    }
 
 
 def whole_box(box: tuple[float, ...], size: tuple[int, int]) -> Box:
@@ -102,14 +81,6 @@ def _is_stray(sign: Segment, first_digit: Segment) -> bool:
     """Before the first digit, only a point at its foot can mean anything."""
     is_low = sign.centre[1] > first_digit.centre[1] + 0.2 * first_digit.size
     return sign.kind == Kind.COLON or (sign.kind in _DOTS and not (is_low and sign.presence > 0.08))
-
-
-def surest(readings: Sequence[tuple[str, float]]) -> tuple[int, float]:
-    """Which of several looks' texts and confidences is the surest, and how sure, given the rest."""
-    best = max(range(len(readings)), key=lambda n: readings[n][1])
-    text, confidence = readings[best]
-    agreeing = sum(each for other, each in readings if other == text)
-    return best, confidence * agreeing / (sum(each for _, each in readings) + 1e-9)
 
 
 def flagged(number: Number) -> Number:

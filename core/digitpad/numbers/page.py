@@ -10,7 +10,8 @@ from itertools import islice
 import numpy as np
 
 from digitpad.errors import InputError
-from digitpad.finder.segment import DOUBTFUL, Segment
+from digitpad.finder.maps import Kind
+from digitpad.finder.segment import DOUBTFUL, LETTERLIKE, Segment
 from digitpad.finder.writing import Writing
 from digitpad.ink.strokes import union
 from digitpad.numbers.cells import (
@@ -23,12 +24,13 @@ from digitpad.numbers.cells import (
 from digitpad.numbers.doubt import SURE_FROM, is_sure
 from digitpad.numbers.headings import without_headings
 from digitpad.numbers.layout import apart, find_lines, in_order, split_numbers
-from digitpad.numbers.marks import Predict, ask, flagged, surest, to_number, whole_box
+from digitpad.numbers.marks import flagged, to_number, whole_box
 from digitpad.numbers.reading import UNKNOWN, Box, Number, Reading, Table
 from digitpad.numbers.single import as_one_symbol
+from digitpad.numbers.votes import ENOUGH, Predict, Vote, ask, surest
 from digitpad.tables import Grid, align_columns
 
-_ENOUGH = (0.85, 0.6)  # the confidences that make a second look needless, and a third
+_ENOUGH = (ENOUGH, 0.6)  # the confidences that make a second look needless, and a third
 _BESIDE = 1.4  # digit heights within which a faint candidate may belong to a number
 _SPACE_IN_CELL = 2.5  # digit heights
 _LEGIBLE = 0.5  # the confidence from which a digit is evidence of a row or a column
@@ -60,7 +62,7 @@ def expected(expect: str | None) -> re.Pattern[str] | None:
 class _PageReader:
     def __init__(self, writing: Writing, predict: Predict, expect: re.Pattern[str] | None) -> None:
         self._writing, self._predict, self._expect = writing, predict, expect
-        self._votes = ask(writing.marks, predict)
+        self._votes = self._ask(writing.marks)
         self._legible = {mark for mark, vote in self._votes.items() if vote.confidence > _LEGIBLE}
         self._missed = False
 
@@ -73,6 +75,11 @@ class _PageReader:
         self._missed |= missed
         blocks = [_Block([line], line[0].box) for line in lines]
         return self._reading(_in_page_order(blocks, ruled + unruled, tilt))
+
+    def _ask(self, marks: Sequence[Segment]) -> dict[Segment, Vote]:
+        """About all that may be a digit. A slash may be, since its place decides."""
+        asked = [each for each in marks if each.kind in (*LETTERLIKE, Kind.SLASH)]
+        return dict(zip(asked, ask(asked, self._predict, self._writing.ink is None), strict=True))
 
     def _grids(
         self, grids: Sequence[Grid], free: Sequence[Segment]
@@ -140,7 +147,7 @@ class _PageReader:
                 ]
                 if marks := [each for each in there if each.is_taken]:
                     rest = [each for each in there if not each.is_taken]
-                    votes = ask(marks, self._predict)
+                    votes = self._ask(marks)
                     yield from filter(
                         None, [to_number(in_order(marks), votes, rest, self._writing.size)]
                     )

@@ -9,8 +9,8 @@ from digitpad.finder.maps import Kind
 from digitpad.finder.segment import LETTERLIKE, Segment, digit_like
 from digitpad.finder.writing import Writing, main_mark, to_ink
 from digitpad.ink.samples import is_one_piece
-from digitpad.numbers.doubt import SURE_FROM, digit_confidences, is_built_in
-from digitpad.numbers.marks import Predict, surest
+from digitpad.numbers.doubt import SURE_FROM, is_built_in
+from digitpad.numbers.votes import Predict, ask, surest
 from digitpad.prediction import Prediction, Verdict
 
 _MOST_IF_SEVERAL = 0.5
@@ -22,11 +22,8 @@ def predict_each(writings: Sequence[Writing], predict: Predict) -> list[Predicti
     """The answer for each picture's main mark, by the surest look at it."""
     writings = [as_one_symbol(each, predict) for each in writings]
     looks = list(map(_looks_at_main_mark, writings))
-    answers = iter(predict([segment for segments in looks for segment in segments]))
-    return [
-        _judged([next(answers) for _ in segments], segments, writing)
-        for segments, writing in zip(looks, writings, strict=True)
-    ]
+    predict([segment for segments in looks for segment in segments])  # one batch, and remembered
+    return [_judged(*each, predict) for each in zip(looks, writings, strict=True)]
 
 
 def _looks_at_main_mark(writing: Writing) -> list[Segment]:
@@ -40,21 +37,16 @@ def _looks_at_main_mark(writing: Writing) -> list[Segment]:
     ]
 
 
-def _judged(predictions: list[Prediction], segments: list[Segment], writing: Writing) -> Prediction:
-    prediction, main = predictions[0], None
+def _judged(segments: list[Segment], writing: Writing, predict: Predict) -> Prediction:
+    prediction, main = predict(segments)[0], None
     if prediction.verdict is Verdict.BLANK:
         return prediction
     confidence, is_sure = prediction.confidence, prediction.verdict is Verdict.SURE
     if writing.ink is None:
-        texts = (each.digit or "" for each in predictions)
-        best, confidence = surest(
-            list(zip(texts, digit_confidences(segments, predictions), strict=True))
-        )
-        prediction, main, confidence = (
-            predictions[best],
-            segments[best],
-            confidence * writing.upright,
-        )
+        votes = ask(segments, predict, on_paper=True)
+        best, confidence = surest([(v.prediction.digit or "", v.confidence) for v in votes])
+        prediction, main = votes[best].prediction, segments[best]
+        confidence *= writing.upright
         is_sure = confidence >= SURE_FROM
     if several := holds_several(writing):
         confidence, is_sure = min(confidence, _MOST_IF_SEVERAL), False

@@ -11,9 +11,10 @@ from digitpad.finder.segment import Segment
 from digitpad.finder.writing import Writing, find_writing
 from digitpad.ink.raster import box_on_pad, rasterise, rasterise_again
 from digitpad.ink.strokes import PAD_SIZE, Drawing
-from digitpad.numbers.marks import Predict, whole_box
+from digitpad.numbers.marks import whole_box
 from digitpad.numbers.page import read_page
 from digitpad.numbers.reading import Mark
+from digitpad.numbers.votes import Predict
 from digitpad.prediction import Prediction, Verdict
 from digitpad.recognition.recognizer import Recognizer
 

@@ -21,11 +21,11 @@ from digitpad.finder.segment import Segment, upright_ink
 from digitpad.finder.writing import Writing, find_one, find_writing, to_ink
 from digitpad.ink.sources import Source
 from digitpad.ink.strokes import Box, Drawing
-from digitpad.numbers.marks import Predict
 from digitpad.numbers.page import read_page
 from digitpad.numbers.reading import Reading
 from digitpad.numbers.region import within
 from digitpad.numbers.single import predict_each
+from digitpad.numbers.votes import Predict
 from digitpad.prediction import Prediction, Verdict
 from digitpad.progress import Progress, in_batches, silent
 from digitpad.recognition.answers import Answers
@@ -179,9 +179,9 @@ class Recognizer:
         index, known = self.personal_index(), WeakKeyDictionary[Segment, Prediction]()
 
         def predict(segments: Sequence[Segment]) -> list[Prediction]:
-            new = [segment for segment in segments if segment not in known]
-            bitmaps = normalise_many(list(map(upright_ink, new)))
-            known.update(zip(new, self._answer(bitmaps, index), strict=True))
+            if new := [segment for segment in segments if segment not in known]:
+                bitmaps = normalise_many(list(map(upright_ink, new)))
+                known.update(zip(new, self._answer(bitmaps, index), strict=True))
             return [known[segment] for segment in segments]
 
         return predict
