@@ -1,5 +1,7 @@
 """The 32x32 bitmap that the engine sees, alone or laid over a neighbour's."""
 
+from functools import lru_cache
+
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
@@ -57,6 +59,7 @@ class BitmapView(QWidget):
             painter.drawLines(_grid_lines(near, cell))
 
 
+@lru_cache(maxsize=4)
 def _grid_lines(near: float, cell: float) -> list[QLineF]:
     steps = [near + cell * number for number in range(SIDE + 1)]
     down = [QLineF(step, near, step, steps[-1]) for step in steps]

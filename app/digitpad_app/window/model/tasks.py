@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, Signal
 from shiboken6 import isValid
 
 from digitpad import InputError
@@ -43,6 +43,7 @@ _DISPATCHER = _Dispatcher()
 class _Job:
     work: Callable[[Progress], Any]
     done: Callable[[Any], None]
+    started: bool = False
     cancelled: bool = False
     reported_at: float = 0.0
 
@@ -89,8 +90,7 @@ class Worker(QObject):
     def queue[T](self, work: Callable[[Progress], T], done: Callable[[T], None]) -> None:
         """Run after all earlier jobs: for changes, none of which may be lost."""
         self._jobs.append(_Job(work, done))
-        if len(self._jobs) == 1:
-            self._start()
+        self._start()
         self._emit_busy()
 
     def cancel(self) -> None:
@@ -103,6 +103,9 @@ class Worker(QObject):
             self.busy_changed.emit(self._was_busy)
 
     def _start(self) -> None:
+        if not self._jobs or self._jobs[0].started:
+            return
+        self._jobs[0].started = True
         future = _POOL.submit(self._work, self._jobs[0])
         _RUNNING.add(future)
         future.add_done_callback(_RUNNING.discard)
@@ -133,9 +136,16 @@ class Worker(QObject):
         self._jobs.popleft()
         while self._jobs and self._jobs[0].cancelled:
             self._jobs.popleft()
-        if self._jobs:
-            self._start()
         self._emit_busy()
+        try:
+            self._deliver(job, result, error)
+        finally:
+            if self._jobs:
+                # Paint first: side by side, both take longer by passing the GIL to and fro.
+                QCoreApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
+                self._start()
+
+    def _deliver(self, job: _Job, result: object, error: Exception | None) -> None:
         if job.cancelled or isinstance(error, Cancelled):
             return
         if error is None:
