@@ -1,6 +1,8 @@
 """The window: launch, pen to answer, memory, and the playground."""
 
 import json
+import os
+import shutil
 import tempfile
 from itertools import starmap
 from pathlib import Path
@@ -8,6 +10,7 @@ from statistics import median
 
 import numpy as np
 
+import digitpad
 from digitpad.datasets.open import open_dataset
 from digitpad.features.metrics import METRICS
 from digitpad.store.samples import FILE_NAME, Store
@@ -43,8 +46,11 @@ def launch(options):
     table(
         "Launch", RACE_HEADER, [race_row(work, until("ink", ours), peer, until("shown", bare), 1)]
     )
-    with tempfile.TemporaryDirectory() as nothing_compiled:
-        first = run_python(*_LAUNCH, NUMBA_CACHE_DIR=nothing_compiled)
+    with tempfile.TemporaryDirectory() as folder:  # a copy of the engine, without its kernels
+        engine = Path(digitpad.__file__).parent
+        shutil.copytree(engine, Path(folder, engine.name), ignore=shutil.ignore_patterns("*.nbc"))
+        paths = os.pathsep.join([folder, str(Path(__file__).parents[1])])
+        first = run_python(*_LAUNCH, PYTHONPATH=paths, DIGITPAD_HOME=folder, NUMBA_CACHE_DIR="")
     header = ["launch", "first ink", "first answer", "longest wait for ink between them"]
     table("Getting ready", header, [stages("the first ever", [first]), stages("later", ours)])
 
