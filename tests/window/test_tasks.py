@@ -66,3 +66,15 @@ def test_a_thread_keeps_its_python_state_between_jobs(owner):
         worker.queue(note, seen.append)
     settle(owner)
     assert len(set(seen)) == len({thread for thread, _ in seen}) < 100
+
+
+def test_a_job_that_a_result_asks_for_runs_once_and_after_those_waiting(owner):
+    worker, ran, results = Worker(owner), [], []
+
+    def ask(name, done=results.append):
+        worker.queue(lambda _: ran.append(name) or name, done)
+
+    ask("first", lambda _: ask("third"))
+    ask("second")
+    settle(owner)
+    assert (ran, results) == (["first", "second", "third"], ["second", "third"])

@@ -1,8 +1,10 @@
 """A data set under one metric, ready to be searched. The pad and every experiment use it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from threading import Lock
 
 import numpy as np
 
@@ -21,6 +23,7 @@ _SPACING_SAMPLES = 48
 _WORK_BETWEEN_REPORTS = 4 * 10**9
 _QUERIES_AT_ONCE = (128, 2048)
 _RERANKED_AT_ONCE = 256
+_BUILDING = defaultdict[str, Lock](Lock)
 
 
 def vectors_of(dataset: Dataset, settings: Settings, progress: Progress = silent) -> Array:
@@ -106,7 +109,12 @@ def with_cached_vectors(exemplars: Dataset, geometry: Settings) -> Dataset:
     return with_vectors(exemplars, geometry)
 
 
-@lru_cache(maxsize=1)
 def shared_index(exemplars: Dataset, geometry: Settings) -> FeatureIndex:
     """The latest is kept, so that dragging k's slider does not rebuild it at every step."""
+    with _BUILDING[geometry.vectors_key]:  # or each waiting thread would build a copy of its own
+        return _latest_index(exemplars, geometry)
+
+
+@lru_cache(maxsize=1)
+def _latest_index(exemplars: Dataset, geometry: Settings) -> FeatureIndex:
     return FeatureIndex(with_cached_vectors(exemplars, geometry), geometry)

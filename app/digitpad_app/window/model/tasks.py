@@ -14,13 +14,17 @@ from shiboken6 import isValid
 from digitpad import InputError
 from digitpad.errors import import_cause
 from digitpad.progress import Cancelled, Progress
+from digitpad_app.window.model import heap
 from digitpad_app.window.model.libraries import import_engine
+
+heap.use_one_arena()
 
 # More threads than workers, so that no job waits for another worker's. Not `QThreadPool`, whose
 # threads lose their Python thread state after each job: pybind11 modules keep a pointer to it.
 _POOL = ThreadPoolExecutor(64, thread_name_prefix="digitpad-window")
 _RUNNING: set[Future[None]] = set()
 _SECONDS_BETWEEN_REPORTS = 0.05
+_LONG_JOB_SECONDS = 0.3
 
 
 class _Dispatcher(QObject):
@@ -111,13 +115,15 @@ class Worker(QObject):
         future.add_done_callback(_RUNNING.discard)
 
     def _work(self, job: _Job) -> None:
-        result, error = None, None
+        result, error, began = None, None, time.monotonic()
         try:
             import_engine()
             result = job.work(partial(self._report, job))
         except Exception as raised:
             error = InputError(cause) if (cause := import_cause(raised)) else raised
         _DISPATCHER.sent.emit(partial(self._finish, job, result, error))
+        if time.monotonic() - began > _LONG_JOB_SECONDS:
+            heap.trim()
 
     def _report(self, job: _Job, done: int, total: int) -> None:
         if job.cancelled:
