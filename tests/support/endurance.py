@@ -144,8 +144,8 @@ class User:
     def select(self):
         for view in self.window.findChildren(TileView):
             if view.isVisible() and view.count():
-                view.setFocus()
                 view.select_row(self.random.randrange(min(view.count(), 8)))
+                view.setFocus()
 
     def command(self):
         self.window.menus.actions[self.random.choice(COMMANDS)].trigger()
