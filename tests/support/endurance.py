@@ -185,7 +185,8 @@ class User:
 
         window.close()
         wait_until(closed)
-        assert not any(worker.busy for worker in window.findChildren(Worker))
+        busy = [worker.parent() for worker in window.findChildren(Worker) if worker.busy]
+        assert not busy, f"at work after the window closed: {busy}"
         wait_for_threads()
         window.deleteLater()
 

@@ -78,3 +78,11 @@ def test_a_job_that_a_result_asks_for_runs_once_and_after_those_waiting(owner):
     ask("second")
     settle(owner)
     assert (ran, results) == (["first", "second", "third"], ["second", "third"])
+
+
+def test_a_worker_that_is_shut_down_takes_no_more_jobs(owner):
+    worker, ran = Worker(owner), []
+    worker.shut_down()
+    worker.run(ran.append, ran.append)
+    wait_for_threads()
+    assert not (ran or worker.busy)

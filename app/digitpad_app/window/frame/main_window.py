@@ -239,7 +239,8 @@ class MainWindow(QMainWindow):
             self.session.stop()
             self.pages.histories.blockSignals(True)  # a stack signals as it is destroyed
             for worker in self.findChildren(Worker):
-                worker.cancel()
+                if worker is not self.session.store_writer:
+                    worker.shut_down()
 
     def _close_anyway(self) -> None:
         self._closing = True

@@ -72,7 +72,7 @@ class Worker(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._jobs: deque[_Job] = deque()  # the first one is running
-        self._was_busy = False
+        self._was_busy = self._is_shut_down = False
         jobs = self._jobs
         self.destroyed.connect(lambda: _cancel_all(jobs))
 
@@ -93,6 +93,8 @@ class Worker(QObject):
 
     def queue[T](self, work: Callable[[Progress], T], done: Callable[[T], None]) -> None:
         """Run after all earlier jobs: for changes, none of which may be lost."""
+        if self._is_shut_down:
+            return
         self._jobs.append(_Job(work, done))
         self._start()
         self._emit_busy()
@@ -100,6 +102,11 @@ class Worker(QObject):
     def cancel(self) -> None:
         _cancel_all(self._jobs)
         self._emit_busy()
+
+    def shut_down(self) -> None:
+        """Cancel, and take no more jobs: a late timer's job would hold up the program's exit."""
+        self._is_shut_down = True
+        self.cancel()
 
     def _emit_busy(self) -> None:
         if self.busy != self._was_busy:
