@@ -37,7 +37,7 @@ FINE_CHANNELS = 18
 WRITING = 0  # logit of lying in a mark's box, even where the mark is too small to read
 PRINT = 1  # logit of lying in a printed word
 SIZE = 2  # log2 of the digits' height over BEST_SIZE
-DIGIT = slice(3, 13)  # logits of the ten digits: a second opinion, which can only add doubt
+DIGIT = slice(3, 13)  # logits of the ten digits: a second opinion on how sure a vote is
 TURN = slice(13, 17)  # logits of the clockwise quarter turns that would stand a digit upright
 COARSE_CHANNELS = 17
 
