@@ -4,6 +4,7 @@ import argparse
 import shutil
 import sys
 from pathlib import Path
+from zipfile import ZipFile
 
 from distribution import containers, notices, runtime
 from distribution.project import HERE, ROOT, VERSION, WORK, run, say
@@ -21,11 +22,21 @@ def assemble(target: Target, bundle: Path) -> None:
     site_packages = python / target.site_packages
     notices.gather(site_packages, conda_records, bundle / "licences")
     prune(site_packages)
+    decompress(site_packages / "digitpad_assets" / "exemplars.npz")
     if target is LINUX:
         strip_symbols(python)
     shutil.copy(containers.SHIPPED / "sitecustomize.py", site_packages)
     if target is WINDOWS:
         shutil.copy(containers.SHIPPED / "packed_bytecode.py", site_packages)
+
+
+def decompress(archive: Path) -> None:
+    """Each start is spared 0.1 s of inflating, and the download is compressed as a whole anyway."""
+    with ZipFile(archive) as source:
+        members = {name: source.read(name) for name in source.namelist()}
+    with ZipFile(archive, "w") as stored:
+        for name, content in members.items():
+            stored.writestr(name, content)
 
 
 def warm_up(target: Target, bundle: Path, scratch: Path) -> None:

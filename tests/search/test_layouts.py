@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 
 from digitpad import KNN, InputError
 from digitpad.search.blocked_layout import MAX_WIDTH
+from digitpad.search.flat import FlatIndex
 from digitpad.search.index import Index
+from digitpad.search.ivf import IVFIndex
 from digitpad.search.kmeans import assign_cells
 
 ROWS = 2300
@@ -142,6 +144,16 @@ def test_cells_keep_clusters_apart():
     side = rng.integers(0, 2, 3000)
     cells = assign_cells(rng.normal(size=(3000, 6)) + 50 * side[:, None])
     assert not set(cells[side == 0]) & set(cells[side == 1])
+
+
+@pytest.mark.parametrize(("cells", "backend"), [(None, FlatIndex), (np.arange(ROWS) % 9, IVFIndex)])
+def test_only_ready_cells_are_quick_to_prepare(cells, backend):
+    exemplars = VALUES["int8"](np.random.default_rng(0), ROWS, 64)
+    index = Index(exemplars, "euclidean", cells=cells)
+    scanned = index.search(exemplars[7:8], 5)
+    index.prepare_if_quick()
+    assert isinstance(index._backend, backend)
+    assert_same(index.search(exemplars[7:8], 5), scanned)
 
 
 def test_threads_may_share_an_index_while_it_prepares_itself():

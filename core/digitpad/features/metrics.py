@@ -42,8 +42,12 @@ class Metric:
         if self.features is None or self.on_bits(smoothing):
             return packed
         options = (smoothing,) if self.uses_smoothing else ()
-        batches = in_batches(max(len(packed), 1), _ROWS_AT_ONCE, progress)
-        return np.concatenate([self.features(packed[rows], *options) for rows in batches])
+        for rows in in_batches(max(len(packed), 1), _ROWS_AT_ONCE, progress):
+            part = self.features(packed[rows], *options)
+            if not rows.start:  # filled in place: joining the parts would take twice the memory
+                vectors = np.empty((len(packed), part.shape[1]), part.dtype)
+            vectors[rows] = part
+        return vectors
 
 
 # These three import on first use, so that `--help` and the empty pad do not wait for numba.

@@ -1,6 +1,7 @@
 """Exemplars made ready for nearest-neighbour search under one distance."""
 
 import math
+from copy import copy
 from numbers import Real
 from typing import Protocol
 
@@ -117,6 +118,15 @@ class Index:
             self._backend = BitSlicedIndex(self._encoder.bits)
         elif width := self._quantized_width():
             self._backend = QuantizedIndex(self._vectors, self._p, width)
+
+    def prepare_if_quick(self) -> None:
+        """As `prepare`, where that needs no k-means. Searches on other threads never wait."""
+        is_quick = self._assigned is not None or self._encoder.bits is not None
+        if is_quick and isinstance(self._backend, FlatIndex):
+            trial = copy(self)
+            trial.prepare()
+            trial.search(self._vectors[:1], 1)  # loads or compiles the kernel
+            self._backend = trial._backend
 
     def search(self, queries: object, k: int, probes: int | None = None) -> tuple[Array, Array]:
         """The distances (float64) and rows (int64) of each query's k nearest, both (q, k).

@@ -69,7 +69,6 @@ class Setup:
         return self.taught_alone or self.settings.taught
 
     def recognizer(self) -> "digitpad.Recognizer":
-
         if self.per_label is None or self.taught_alone:
             return digitpad.Recognizer.of(self.settings, self.train, self.store)
         few = self.exemplars()
@@ -78,6 +77,10 @@ class Setup:
 
     def shared_recognizer(self) -> "digitpad.Recognizer":
         return _latest_recognizer(self)
+
+    def speed_up(self, _: Progress) -> None:
+        """Index the exemplars, which saves 1.5 ms a reading. The first answer does not wait."""
+        self.shared_recognizer().index.knn.index.prepare_if_quick()
 
     def exemplars(self, progress: Progress = silent) -> Dataset:
         """Those that the user has not taught, of which there may be none."""

@@ -73,6 +73,8 @@ class Session(QObject):
         self.store_problem: str | None = None
         self._read_failed = False
         self._reader, self._rereader, self._watcher = Worker(self), Worker(self), Worker(self)
+        self._indexer = Worker(self)
+        self._indexed: Setup | None = None
         self._reader.failed.connect(self._fail_to_read)
         self._rereader.failed.connect(self._fail_to_read)
         self.train_loader, self.store_writer = Worker(self), Worker(self)
@@ -250,6 +252,9 @@ class Session(QObject):
         self._read_failed = False
         self._show_answer(answer if request > self._last_shown else self.answer)
         self._last_shown = max(request, self._last_shown)
+        if answer.setup is self.setup and self._indexed is not self.setup:
+            self._indexed = self.setup
+            self._indexer.follow(self.setup.speed_up, lambda _: None)
 
     def _show_answer(self, answer: Answer) -> None:
         was = self.answer
