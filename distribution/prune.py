@@ -45,6 +45,9 @@ def prune(site_packages: Path) -> None:
         _remove(site_packages.glob(pattern))
     # lazy_loader reads a package's own stub at run time.
     _remove(stub for stub in site_packages.rglob("*.pyi") if stub.stem != "__init__")
+    # OpenCV imports each of its folders at every start, even those that hold only a stub.
+    stubs = site_packages.glob("cv2/*/__init__.pyi")
+    _remove(stub.parent for stub in stubs if not stub.with_suffix(".py").exists())
     _prune_qt(site_packages / "PySide6", _qt_imports(site_packages / "digitpad_app"))
 
 

@@ -100,6 +100,8 @@ def _source_hash(package: Path) -> int:
 def _kept_on_disk[F: Callable[..., Any]](function: F, **options: bool) -> F:
     dispatcher: Any = _compiled(function, **options)
     dispatcher._cache = _KernelCache(function)
+    # The hook reads every installed package's entry points, and imports numba's extensions.
+    dispatcher._compilation_chain_init_hook = lambda: None
     return cast(F, dispatcher)
 
 

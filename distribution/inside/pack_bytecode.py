@@ -1,18 +1,15 @@
 """Move the pinned bytecode into the one file that shipped/packed_bytecode.py imports from."""
 
-# ruff: noqa: E402
-import sys
-
-# What Python imports before the pack is open; and OpenCV, which imports its own name a second time
-# and must then find its compiled module.
-KEPT_APART = {*sys.modules, "cv2"}
-
 import marshal
+import sys
 from importlib.util import source_from_cache
 from pathlib import Path
 from sysconfig import get_path
 
-from packed_bytecode import PACK
+from packed_bytecode import IMPORTED_FIRST, PACK
+
+# OpenCV imports its own name a second time, and must then find its compiled module.
+KEPT_APART = {*IMPORTED_FIRST, "cv2"}
 
 site_packages, library = Path(get_path("purelib")), Path(get_path("stdlib"))
 

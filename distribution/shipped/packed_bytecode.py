@@ -13,6 +13,8 @@ from importlib.util import spec_from_file_location
 
 PACK = f"{sys.prefix}{os.sep}bytecode.pack"
 """An index from each module's name to its source, offset and length; then the .pyc files."""
+IMPORTED_FIRST = frozenset(sys.modules)
+"""What Python imports before the pack is open."""
 
 
 class _Loader(SourceFileLoader):

@@ -1,4 +1,4 @@
-"""Make a download's Python use the kernels that were compiled when the download was built.
+"""Make a download's Python start quickly, with the kernels that were compiled for it.
 
 numba compiles for the exact processor, so its machine code would suit few other computers.
 Here it compiles for one of a few processor levels instead.
@@ -29,6 +29,12 @@ if sys.platform == "win32":
     import packed_bytecode
 
     packed_bytecode.install()
+
+    import platform
+
+    # numba asks `platform` for the machine's type, and it would run cmd.exe for Windows' version.
+    # With no answer from there, it takes that from `sys`.
+    vars(platform)["_syscmd_ver"] = lambda *_: ("", "", "")
 
 _name = os.environ.setdefault("NUMBA_CPU_NAME", _processor())
 os.environ.setdefault("NUMBA_CPU_FEATURES", _FEATURES.get(_name, ""))

@@ -5,6 +5,7 @@ from contextlib import suppress
 import numpy as np
 
 from digitpad import Dataset
+from digitpad.datasets.named import builtin
 from digitpad.recognition import Settings, feature_index
 
 
@@ -21,3 +22,11 @@ def test_threads_that_ask_at_once_share_one_index(monkeypatch):
         geometries = [Settings(metric="hamming")] * 2
         first, second = threads.map(feature_index.shared_index, [exemplars] * 2, geometries)
     assert first is second
+
+
+def test_related_metrics_share_the_built_in_vectors_while_either_is_in_use():
+    first, second = (
+        feature_index.shared_index(builtin(), Settings(metric=name).geometry)
+        for name in ("manhattan", "chebyshev")
+    )
+    assert first.vectors is second.vectors

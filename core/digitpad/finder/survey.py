@@ -49,6 +49,7 @@ class Survey:
         self.picture = Pyramid(grey)
         self._whole = 0.0, 0.0, float(grey.shape[1]), float(grey.shape[0])
         self._views: list[View] = []
+        self._turned: dict[int, Survey] = {}
         self._pixels, self._all_seen = 0.0, False
         scales = _survey_scales(*grey.shape)
         for scale in scales:
@@ -60,7 +61,9 @@ class Survey:
                 self._look(box, 1.0)
 
     def turned(self, quarters: int) -> "Survey":
-        return Survey(self._given, self.quarters + quarters)
+        if quarters not in self._turned:
+            self._turned[quarters] = Survey(self._given, self.quarters + quarters)
+        return self._turned[quarters]
 
     @property
     def areas(self) -> Areas:

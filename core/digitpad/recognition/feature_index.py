@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from threading import Lock
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -24,6 +25,7 @@ _WORK_BETWEEN_REPORTS = 4 * 10**9
 _QUERIES_AT_ONCE = (128, 2048)
 _RERANKED_AT_ONCE = 256
 _BUILDING = defaultdict[str, Lock](Lock)
+_IN_USE = WeakValueDictionary[str, Array]()  # so that jobs under related metrics share one copy
 
 
 def vectors_of(dataset: Dataset, settings: Settings, progress: Progress = silent) -> Array:
@@ -105,7 +107,10 @@ class FeatureIndex:
 def with_cached_vectors(exemplars: Dataset, geometry: Settings) -> Dataset:
     """As `with_vectors`, through the disk cache. A user's own set is never put there."""
     if exemplars.name == BUILTIN and exemplars is builtin():
-        return exemplars.with_derived(geometry.vectors_key, builtin_vectors(exemplars, geometry))
+        key = geometry.vectors_key
+        if (vectors := _IN_USE.get(key)) is None:
+            vectors = _IN_USE[key] = builtin_vectors(exemplars, geometry)
+        return exemplars.with_derived(key, vectors)
     return with_vectors(exemplars, geometry)
 
 
@@ -117,4 +122,5 @@ def shared_index(exemplars: Dataset, geometry: Settings) -> FeatureIndex:
 
 @lru_cache(maxsize=1)
 def _latest_index(exemplars: Dataset, geometry: Settings) -> FeatureIndex:
+    _latest_index.cache_clear()  # first, so that the old index and the new are not held at once
     return FeatureIndex(with_cached_vectors(exemplars, geometry), geometry)
