@@ -1,5 +1,6 @@
 """Runs the shipped ONNX networks, through OpenCV's `dnn` module."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from digitpad.arrays import Array
 # OpenCV 5 picks a matrix kernel by a net's first batch, and keeps it. The one for this many rows
 # or fewer overruns the stack on a larger batch, a crash on Windows. So each size has its own net.
 _THIN_ROWS = 12
+_MOST_IDLE = max(os.process_cpu_count() or 1, 2)  # copies beyond one a core only hold memory
 
 
 class Network:
@@ -35,5 +37,6 @@ class Network:
             net = cv2.dnn.readNetFromONNX(np.fromfile(self._path, np.uint8))
         net.setInput(inputs)
         outputs = [output.copy() for output in net.forward(self._outputs)]
-        idle.append(net)
+        if len(idle) < _MOST_IDLE:
+            idle.append(net)
         return outputs
