@@ -16,6 +16,7 @@ from digitpad.ink.strokes import Drawing
 from digitpad.numbers import Mark
 from digitpad.prediction import Prediction, Verdict
 from digitpad.recognition.settings import BEST_ACCURACY, TEXTBOOK
+from digitpad.search.index import Index
 from digitpad_app.window.answer.prediction_view import PredictionView
 from digitpad_app.window.frame.pages import DRAW, PAGES
 from digitpad_app.window.frame.preferences import FILE_NAME
@@ -366,3 +367,13 @@ def test_a_two_digit_k_can_be_typed(window):
     for key in ("5", "0", "Return"):
         press(window, key)
     assert window.session.settings.k == 50
+
+
+def test_a_new_metric_is_indexed_once_and_not_at_every_stroke(window, monkeypatch):
+    settle(window)
+    indexed = []
+    monkeypatch.setattr(Index, "prepare_if_quick", lambda index: indexed.append(index))
+    window.session.set_settings(replace(BEST_ACCURACY, metric="hamming"))
+    write(window.draw.pad, "47")
+    settle(window)
+    assert indexed == [window.session.setup.shared_recognizer().index.knn.index]
